@@ -1,0 +1,32 @@
+#include "decode/branch.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+const struct branch_site *code_next_site(const struct code_map *code, uint64_t ip)
+{
+	size_t low = 0, high = code->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (code->sites[middle].address < ip)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return ip >= code->start && low < code->count ? &code->sites[low] : NULL;
+}
+
+void branch_list_add(struct branch_list *list, uint64_t from, uint64_t to, bool taken)
+{
+	list->items = array_grow(list->items, list->count, sizeof(*list->items));
+	list->items[list->count++] = (struct branch){ from, to, taken };
+}
+
+void branch_list_release(struct branch_list *list)
+{
+	free(list->items);
+	*list = (struct branch_list){ 0 };
+}

@@ -1,0 +1,73 @@
+/* Intel PT bytes to packets (Intel SDM, volume 3, "Trace Packets and Data Types"). */
+#ifndef DECODE_PT_PACKET_H
+#define DECODE_PT_PACKET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum pt_kind {
+	PT_PAD,
+	PT_PSB,
+	PT_PSBEND,
+	PT_TNT_8,
+	PT_TNT_64,
+	PT_TIP,
+	PT_TIP_PGE,
+	PT_TIP_PGD,
+	PT_FUP,
+	PT_MODE_EXEC,
+	PT_MODE_TSX,
+	PT_PIP,
+	PT_VMCS,
+	PT_CBR,
+	PT_TSC,
+	PT_TMA,
+	PT_MTC,
+	PT_CYC,
+	PT_OVF,
+	PT_STOP,
+	PT_MNT,
+	PT_PTW,
+	PT_EXSTOP,
+	PT_MWAIT,
+	PT_PWRE,
+	PT_PWRX,
+	PT_CFE,
+	PT_EVD,
+	PT_TRIG,
+	PT_KIND_COUNT,
+};
+
+/* Only the payloads that control flow depends on are decoded. */
+struct pt_item {
+	enum pt_kind kind;
+	size_t offset;
+	uint64_t ip;	    /* FUP and the TIP kinds, with compression undone */
+	bool has_ip;	    /* false if the packet suppresses it */
+	bool owns_next_fup; /* the next FUP locates this packet, and is no interrupt */
+	uint64_t tnt_bits;  /* the oldest branch is the highest bit */
+	unsigned int tnt_count;
+};
+
+/* Starts zeroed but for the bytes and their size. */
+struct pt_reader {
+	const uint8_t *bytes;
+	size_t size;
+	size_t offset;
+	uint64_t last_ip;
+};
+
+/* Moves to the next PSB at or after the reader's offset. Returns false if there is none. */
+bool pt_reader_sync(struct pt_reader *reader);
+
+/*
+ * Returns 0, -ENODATA at the end, -EMSGSIZE if the bytes end inside the packet, or -EBADMSG if
+ * they are no packet. The reader only moves on success.
+ */
+int pt_reader_next(struct pt_reader *reader, struct pt_item *packet);
+
+/* As ptdump spells it: "tip.pge". */
+const char *pt_kind_name(enum pt_kind kind);
+
+#endif
