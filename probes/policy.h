@@ -1,0 +1,11 @@
+/* The kernel's own tests of privilege, applied to facts. */
+#ifndef PROBES_POLICY_H
+#define PROBES_POLICY_H
+
+#include "probes/facts.h"
+
+/* Each is false unless the facts say so: capabilities count only in the first user namespace. */
+bool policy_has(const struct facts *facts, enum fact_id capability);
+bool policy_lacks(const struct facts *facts, enum fact_id capability);
+
+#endif
