@@ -1,0 +1,44 @@
+#include "suites/check.h"
+
+#include <stdarg.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEFINE_ENDING(name, ending)                                                        \
+	void name(struct check_ctx *ctx, const char *format, ...)                          \
+	{                                                                                  \
+		va_list args;                                                              \
+                                                                                           \
+		va_start(args, format);                                                    \
+		vsnprintf(ctx->reply->message, sizeof(ctx->reply->message), format, args); \
+		va_end(args);                                                              \
+		end_attempt(ctx, ending);                                                  \
+	}
+
+static CHECK_ENDING void end_attempt(struct check_ctx *ctx, enum check_status status)
+{
+	ctx->reply->status = status;
+	ctx->reply->given = true;
+	_exit(0);
+}
+
+DEFINE_ENDING(check_pass, CHECK_PASS)
+DEFINE_ENDING(check_fail, CHECK_FAIL)
+DEFINE_ENDING(check_skip, CHECK_SKIP)
+DEFINE_ENDING(check_known, CHECK_KNOWN)
+
+void check_broken(struct check_ctx *ctx, int err, const char *doing)
+{
+	snprintf(ctx->reply->message, sizeof(ctx->reply->message), "%s: %s", doing, strerror(-err));
+	end_attempt(ctx, CHECK_BROKEN);
+}
+
+void check_allow_retry(struct check_ctx *ctx)
+{
+	ctx->reply->retry = true;
+}
+
+void check_note_symptom(struct check_ctx *ctx, enum symptom symptom)
+{
+	ctx->reply->symptom = symptom;
+}

@@ -1,0 +1,53 @@
+/*
+ * Declaring and ending a check. Each attempt has a process of its own, so a check ends by a call
+ * that does not return, and never has to release anything.
+ */
+#ifndef SUITES_CHECK_H
+#define SUITES_CHECK_H
+
+#include "probes/facts.h"
+#include "suites/needs.h"
+#include "suites/result.h"
+
+struct check_ctx;
+struct workload;
+
+struct check {
+	const char *id;
+	const char *promise;
+	enum need need;
+	void (*run)(struct check_ctx *ctx);
+	const struct workload *workload; /* for a check that records branches */
+};
+
+/* What an attempt hands back to the runner. */
+struct check_reply {
+	bool given;
+	bool retry;
+	enum check_status status;
+	enum symptom symptom;
+	uint64_t branches;
+	char message[512];
+};
+
+struct check_ctx {
+	const struct check *check;
+	const struct facts *facts;
+	uint64_t seed;
+	struct check_reply *reply;
+};
+
+#define CHECK_ENDING __attribute__((noreturn))
+
+void check_pass(struct check_ctx *ctx, const char *format, ...) PRINTF_LIKE(2) CHECK_ENDING;
+void check_fail(struct check_ctx *ctx, const char *format, ...) PRINTF_LIKE(2) CHECK_ENDING;
+void check_skip(struct check_ctx *ctx, const char *format, ...) PRINTF_LIKE(2) CHECK_ENDING;
+void check_known(struct check_ctx *ctx, const char *format, ...) PRINTF_LIKE(2) CHECK_ENDING;
+/* @err is the -errno that @doing met. */
+void check_broken(struct check_ctx *ctx, int err, const char *doing) CHECK_ENDING;
+
+/* Marks the coming ending as one that a healthy machine meets now and then: it is tried again. */
+void check_allow_retry(struct check_ctx *ctx);
+void check_note_symptom(struct check_ctx *ctx, enum symptom symptom);
+
+#endif

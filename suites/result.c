@@ -1,0 +1,47 @@
+#include "suites/result.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+const char *check_status_name(enum check_status status)
+{
+	static const char *const names[CHECK_STATUS_COUNT] = {
+		[CHECK_PASS] = "pass",	   [CHECK_FAIL] = "fail",   [CHECK_SKIP] = "skip",
+		[CHECK_BROKEN] = "broken", [CHECK_KNOWN] = "known",
+	};
+
+	return names[status];
+}
+
+void results_add(struct results *results, const struct check_result *result)
+{
+	results->items = array_grow(results->items, results->count, sizeof(*results->items));
+	results->items[results->count++] = *result;
+}
+
+void results_release(struct results *results)
+{
+	free(results->items);
+	*results = (struct results){ 0 };
+}
+
+size_t results_count(const struct results *results, enum check_status status)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < results->count; i++)
+		count += results->items[i].status == status;
+	return count;
+}
+
+size_t results_count_for(const struct results *results, enum facility facility,
+			 enum check_status status)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < results->count; i++)
+		count += results->items[i].facility == facility &&
+			 results->items[i].status == status;
+	return count;
+}

@@ -1,0 +1,107 @@
+#include "suites/workload.h"
+
+/* From workload_x86_64.S. Sites that the source repeats are neighbours in the table. */
+int workload_drive(int fd, const uint8_t *pattern, size_t count, const char *step);
+extern const char step_ladder[], step_dispatch[], step_nest[], step_mixed[];
+extern const uint64_t workload_site_count, dispatch_cases[4], dispatch_leaves[4];
+extern const struct branch_site workload_sites[], site_drive_call, site_drive_loop, site_rung_0[8],
+	site_ladder_return, site_dispatch_jump, site_case_0[4], site_dispatch_call,
+	site_dispatch_return, site_leaf_0[4], site_nest_test, site_nest_call, site_nest_return,
+	site_mixed_ladder, site_mixed_dispatch, site_mixed_nest, site_mixed_return;
+
+_Static_assert(sizeof(struct branch_site) == 40, "the assembly source lays the table out");
+
+struct workload {
+	const char *step;
+	void (*predict_step)(struct branch_list *branches, uint8_t byte, uint64_t return_address);
+};
+
+static void branch_to(struct branch_list *branches, const struct branch_site *site, uint64_t target)
+{
+	branch_list_add(branches, site->address, target, true);
+}
+
+static void branch_if(struct branch_list *branches, const struct branch_site *site, bool taken)
+{
+	branch_list_add(branches, site->address, taken ? site->target : site->next, taken);
+}
+
+static void call_step(struct branch_list *branches, const struct branch_site *site,
+		      const struct workload *callee, uint8_t byte)
+{
+	branch_to(branches, site, (uintptr_t)callee->step);
+	callee->predict_step(branches, byte, site->next);
+}
+
+static void predict_ladder(struct branch_list *branches, uint8_t byte, uint64_t return_address)
+{
+	for (unsigned int bit = 0; bit < 8; bit++)
+		branch_if(branches, &site_rung_0[bit], byte >> bit & 1);
+	branch_to(branches, &site_ladder_return, return_address);
+}
+
+static void predict_dispatch(struct branch_list *branches, uint8_t byte, uint64_t return_address)
+{
+	unsigned int chosen_case = byte & 3, chosen_leaf = byte >> 2 & 3;
+
+	branch_to(branches, &site_dispatch_jump, dispatch_cases[chosen_case]);
+	branch_if(branches, &site_case_0[chosen_case], true);
+	branch_to(branches, &site_dispatch_call, dispatch_leaves[chosen_leaf]);
+	branch_to(branches, &site_leaf_0[chosen_leaf], site_dispatch_call.next);
+	branch_to(branches, &site_dispatch_return, return_address);
+}
+
+static void predict_nest(struct branch_list *branches, uint8_t byte, uint64_t return_address)
+{
+	unsigned int depth = byte >> 5;
+
+	for (unsigned int level = 0; level < depth; level++) {
+		branch_if(branches, &site_nest_test, false);
+		branch_if(branches, &site_nest_call, true);
+	}
+	branch_if(branches, &site_nest_test, true);
+	for (unsigned int level = 0; level < depth; level++)
+		branch_to(branches, &site_nest_return, site_nest_call.next);
+	branch_to(branches, &site_nest_return, return_address);
+}
+
+static void predict_mixed(struct branch_list *branches, uint8_t byte, uint64_t return_address)
+{
+	call_step(branches, &site_mixed_ladder, &workload_ladder, byte);
+	call_step(branches, &site_mixed_dispatch, &workload_dispatch, byte);
+	call_step(branches, &site_mixed_nest, &workload_nest, byte);
+	branch_to(branches, &site_mixed_return, return_address);
+}
+
+const struct workload workload_ladder = { step_ladder, predict_ladder };
+const struct workload workload_dispatch = { step_dispatch, predict_dispatch };
+const struct workload workload_nest = { step_nest, predict_nest };
+const struct workload workload_mixed = { step_mixed, predict_mixed };
+
+struct code_map workload_code(void)
+{
+	return (struct code_map){ (uintptr_t)workload_drive, workload_sites, workload_site_count };
+}
+
+/* Knuth's MMIX generator: the same seed gives the same run with any C library. */
+void workload_pattern(uint64_t *seed, uint8_t *pattern, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		*seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+		pattern[i] = (uint8_t)(*seed >> 56);
+	}
+}
+
+int workload_run(const struct workload *workload, int fd, const uint8_t *pattern, size_t count)
+{
+	return workload_drive(fd, pattern, count, workload->step);
+}
+
+void workload_predict(const struct workload *workload, const uint8_t *pattern, size_t count,
+		      struct branch_list *branches)
+{
+	for (size_t i = 0; i < count; i++) {
+		call_step(branches, &site_drive_call, workload, pattern[i]);
+		branch_if(branches, &site_drive_loop, i + 1 < count);
+	}
+}
