@@ -1,0 +1,13 @@
+/* --output-dir. Each call returns NULL, or what went wrong. */
+#ifndef CLI_OUTPUT_FOLDER_H
+#define CLI_OUTPUT_FOLDER_H
+
+#include "report/report.h"
+
+/* Creates the folder and its parents, and sees that it can be written, before any check runs. */
+const char *output_folder_prepare(struct arena *arena, const char *folder);
+
+/* No file gets its final name until all are whole on disk, so a full disk keeps the old reports. */
+const char *output_folder_write(const struct report *report, const char *folder);
+
+#endif

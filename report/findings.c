@@ -1,0 +1,187 @@
+#include "report/findings.h"
+
+#include "probes/events.h"
+
+#include <string.h>
+
+const char *facilities_text(struct arena *arena, unsigned int facilities,
+			    const char *(*name)(enum facility))
+{
+	const char *text = "";
+
+	for (enum facility facility = 0; facility < FACILITY_COUNT; facility++) {
+		bool is_last = facilities >> facility == 1;
+
+		if (facilities >> facility & 1)
+			text = arena_printf(arena, "%s%s%s", text,
+					    !*text ? "" : (is_last ? " and " : ", "),
+					    name(facility));
+	}
+	return text;
+}
+
+const char *rule_text(const struct facts *facts, const char *text, unsigned int facilities)
+{
+	struct collector filled;
+	FILE *out = collector_open(&filled);
+
+	for (const char *open; (open = strchr(text, '{'));) {
+		int length = (int)strcspn(open + 1, "}");
+		const char *name = arena_printf(facts->arena, "%.*s", length, open + 1);
+
+		fwrite(text, 1, (size_t)(open - text), out);
+		if (!strcmp(name, "facility"))
+			fputs(facilities_text(facts->arena, facilities, facility_title), out);
+		else
+			fputs(fact_value_text(facts->arena, facts_find(facts, name)), out);
+		text = open + length + 2;
+	}
+	fputs(text, out);
+	return collector_close(&filled, facts->arena);
+}
+
+const struct finding *findings_first_cause(const struct findings *findings, enum facility facility)
+{
+	for (size_t i = 0; i < findings->count; i++)
+		if (findings->items[i].first_for >> facility & 1)
+			return &findings->items[i];
+	return NULL;
+}
+
+static void add_evidence(struct finding *finding, const char *line)
+{
+	for (size_t i = 0; i < finding->evidence_count; i++)
+		if (!strcmp(finding->evidence[i], line))
+			return;
+	finding->evidence =
+		array_grow(finding->evidence, finding->evidence_count, sizeof(*finding->evidence));
+	finding->evidence[finding->evidence_count++] = line;
+}
+
+static void cite_fact(struct finding *finding, const struct facts *facts, enum fact_id id)
+{
+	const struct fact *fact = &facts->fixed[id];
+
+	if (fact->origin)
+		add_evidence(finding,
+			     arena_printf(facts->arena, "%s = %s [%s]", fact->id,
+					  fact_describe(facts->arena, fact), fact->origin));
+}
+
+/* The first step that went wrong for the facility, from sysfs to the checks. */
+static void cite_trouble(struct finding *finding, const struct subject *subject)
+{
+	struct event_facts ids = event_facts_for(subject->facility);
+	const struct facts *facts = subject->facts;
+
+	if (!fact_known(facts, ids.type))
+		cite_fact(finding, facts, ids.type);
+	if (fact_false(facts, ids.open))
+		cite_fact(finding, facts, ids.open);
+	if (fact_false(facts, ids.map))
+		cite_fact(finding, facts, ids.map);
+	for (size_t i = 0; i < subject->results->count; i++) {
+		const struct check_result *result = &subject->results->items[i];
+
+		if (result->facility == subject->facility && result->status != CHECK_PASS &&
+		    result->status != CHECK_SKIP) {
+			add_evidence(finding, arena_printf(facts->arena, "%s: %s", result->id,
+							   result->message));
+			return;
+		}
+	}
+}
+
+static void put_into_words(struct finding *finding, struct subject subject)
+{
+	const struct rule *rule = finding->rule;
+	const struct facts *facts = subject.facts;
+
+	finding->summary = rule_text(facts, rule->summary, finding->facilities);
+	finding->remedy = rule_text(facts, rule->remedy, finding->facilities);
+	finding->command = rule->command;
+	finding->risk = rule->risk;
+	for (size_t i = 0; i < ARRAY_SIZE(rule->evidence); i++)
+		cite_fact(finding, facts, rule->evidence[i]);
+	for (subject.facility = 0; subject.facility < FACILITY_COUNT; subject.facility++)
+		if (finding->facilities >> subject.facility & 1 && rule->cause > CAUSE_HYPERVISOR &&
+		    rule->cause != CAUSE_NONE)
+			cite_trouble(finding, &subject);
+	if (finding->evidence)
+		arena_adopt(facts->arena, finding->evidence);
+}
+
+struct search {
+	struct findings findings;
+	struct subject subject;
+	unsigned int blocked;  /* facilities that have a first cause */
+	unsigned int hopeless; /* those for which no setting on the running system is enough */
+};
+
+static unsigned int facilities_hit(struct search *search, const struct rule *rule, bool from_facts)
+{
+	struct subject subject = search->subject;
+	unsigned int candidates = rule->facilities, hit = 0;
+
+	/* "No known cause" is only worth saying where none was found. */
+	if (rule->cause == CAUSE_UNKNOWN)
+		candidates &= ~search->blocked;
+	for (subject.facility = 0; subject.facility < FACILITY_COUNT; subject.facility++)
+		if (candidates >> subject.facility & 1 && !(from_facts && was_recorded(&subject)) &&
+		    rule->applies(&subject))
+			hit |= 1U << subject.facility;
+	return hit;
+}
+
+/* Security is never to be loosened for nothing. */
+static void withhold_remedy(struct finding *finding)
+{
+	finding->remedy = "Leave it as it is: with the causes above, changing it would not help.";
+	finding->command = NULL;
+	finding->risk = NULL;
+}
+
+static void try_rule(struct search *search, const struct rule *rule, bool from_facts)
+{
+	struct finding finding = { .rule = rule,
+				   .facilities = facilities_hit(search, rule, from_facts) };
+	struct findings *findings = &search->findings;
+
+	if (!finding.facilities)
+		return;
+	put_into_words(&finding, search->subject);
+	if (rule->cause != CAUSE_NONE) {
+		finding.first_for = finding.facilities & ~search->blocked;
+		if (!(finding.facilities & ~search->hopeless))
+			withhold_remedy(&finding);
+		search->blocked |= finding.facilities;
+		if (rule->cause <= CAUSE_KERNEL)
+			search->hopeless |= finding.facilities;
+	}
+	findings->items = array_grow(findings->items, findings->count, sizeof(finding));
+	findings->items[findings->count++] = finding;
+}
+
+struct findings findings_for(const struct facts *facts, const struct results *results)
+{
+	/* A recording outranks whatever the facts had predicted. */
+	static const struct {
+		const struct rule *rules;
+		bool from_facts;
+	} tables[] = {
+		{ hardware_rules, true },
+		{ access_rules, true },
+		{ outcome_rules, false },
+		{ note_rules, false },
+	};
+	struct search search = { .subject = { .facts = facts, .results = results } };
+
+	for (enum cause cause = 0; cause <= CAUSE_NONE; cause++)
+		for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+			for (const struct rule *rule = tables[i].rules; rule->id; rule++)
+				if (rule->cause == cause)
+					try_rule(&search, rule, tables[i].from_facts);
+	if (search.findings.items)
+		arena_adopt(facts->arena, search.findings.items);
+	return search.findings;
+}

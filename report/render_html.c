@@ -1,0 +1,192 @@
+/* One page that needs no network and no script. */
+#include "report/render.h"
+#include "report/skips.h"
+
+/* report/page.css, which the build turns into one string for each line. */
+static const char *const style_lines[] = {
+#include "page.css.inc"
+};
+
+static void put_head(FILE *out, const struct report *report)
+{
+	markup(out,
+	       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+	       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+	       "<meta http-equiv=\"Content-Security-Policy\" "
+	       "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+	       "<title>" PROGRAM_NAME ": $</title>\n<style>\n",
+	       report->headline);
+	for (size_t i = 0; i < ARRAY_SIZE(style_lines); i++)
+		fputs(style_lines[i], out);
+	markup(out,
+	       "</style>\n</head>\n<body>\n<header class=\"$\">\n"
+	       "<p class=\"faint\">" PROGRAM_NAME " " PROGRAM_VERSION "</p>\n"
+	       "<h1>$</h1>\n<p>$</p>\n"
+	       "<nav><a href=\"#verdicts\">Verdicts</a> <a href=\"#remedies\">Remedies</a> "
+	       "<a href=\"#checks\">Checks</a> <a href=\"#facts\">Facts</a></nav>\n"
+	       "</header>\n<main>\n",
+	       verdict_status_name(report->overall), report->headline, report->machine);
+}
+
+/* Each state has its own shape and word, so that the picture survives without colour. */
+static void put_chain(FILE *out, const struct verdict *verdict)
+{
+	static const char *const labels[LINK_COUNT] = { "CPU",	      "Hypervisor", "Kernel",
+							"Permission", "Record",	    "Decode" };
+	static const struct {
+		const char *words, *path;
+	} states[] = {
+		[LINK_UNTESTED] = { "not tested", "M9 12h6" },
+		[LINK_OK] = { "ok", "M7 12.5l3.5 3.5 6.5-7.5" },
+		[LINK_BROKEN] = { "broken here", "M8 8l8 8M16 8l-8 8" },
+		[LINK_ALSO_BLOCKED] = { "also blocked", "M12 7v6M12 17v.1" },
+	};
+
+	fputs("<ol class=\"chain\">\n", out);
+	for (enum link link = 0; link < LINK_COUNT; link++) {
+		enum link_state state = verdict->chain[link];
+
+		markup(out,
+		       "<li class=\"$\"><svg viewBox=\"0 0 24 24\" aria-hidden=\"true\">"
+		       "<circle cx=\"12\" cy=\"12\" r=\"11\"/><path d=\"$\"/></svg>"
+		       "<b>$</b> <small>$</small></li>\n",
+		       link_state_name(state), states[state].path, labels[link],
+		       states[state].words);
+	}
+	fputs("</ol>\n", out);
+}
+
+static void put_verdict(FILE *out, enum facility facility, const struct verdict *verdict)
+{
+	const struct finding *finding = verdict->finding;
+	const char *status = verdict_status_name(verdict->status);
+	bool is_expected = finding && finding->rule->is_expected;
+
+	markup(out,
+	       "<article class=\"card facility$\" id=\"$\">\n<div>\n"
+	       "<h3>$ <code>$</code> <span class=\"badge $\">$</span></h3>\n<p>$ ",
+	       is_expected ? " expected" : "", facility_id(facility), facility_title(facility),
+	       facility_id(facility), status, status, verdict->summary);
+	if (!finding)
+		markup(out, "$", verdict->next_step);
+	else if (!is_expected)
+		markup(out, "<a href=\"#$\">What to do</a>", finding->rule->id);
+	fputs("</p>\n</div>\n", out);
+	put_chain(out, verdict);
+	fputs("</article>\n", out);
+}
+
+static void put_requirements(FILE *out, const struct report *report)
+{
+	for (size_t i = 0; i < report->requirement_count; i++) {
+		const struct requirement *requirement = &report->requirements[i];
+
+		markup(out, "<p><span class=\"badge $\">$</span> <code>--require $</code> $</p>\n",
+		       requirement->met ? "pass" : "fail", requirement->met ? "met" : "unmet",
+		       requirement->name, requirement->reason);
+	}
+}
+
+static void put_finding(FILE *out, struct arena *arena, const struct finding *finding)
+{
+	const char *cause = cause_name(finding->rule->cause);
+
+	markup(out,
+	       "<article class=\"card\" id=\"$\">\n<h3>$ <span class=\"badge\">$$</span></h3>\n"
+	       "<p>$</p>\n<p><b>Remedy.</b> $</p>\n",
+	       finding->rule->id, facilities_text(arena, finding->facilities, facility_title),
+	       cause ? (finding->first_for ? "cause: " : "also: ") : "note", cause ? cause : "",
+	       finding->summary, finding->remedy);
+	if (finding->command)
+		markup(out, "<pre><code>$</code></pre>\n", finding->command);
+	if (finding->risk)
+		markup(out, "<p class=\"risk\"><b>Risk.</b> $</p>\n", finding->risk);
+	fputs("<ul class=\"evidence\" aria-label=\"Evidence\">\n", out);
+	for (size_t i = 0; i < finding->evidence_count; i++)
+		markup(out, "<li>$</li>\n", finding->evidence[i]);
+	markup(out, "</ul>\n<p class=\"faint\">Rule <code>$</code>. Source: $.</p>\n</article>\n",
+	       finding->rule->id, finding->rule->source);
+}
+
+static void put_remedies(FILE *out, const struct report *report)
+{
+	size_t shown = 0;
+
+	fputs("<h2 id=\"remedies\">Remedies</h2>\n", out);
+	for (size_t i = 0; i < report->findings.count; i++)
+		if (!report->findings.items[i].rule->is_expected) {
+			put_finding(out, report->facts->arena, &report->findings.items[i]);
+			shown++;
+		}
+	if (!shown)
+		fputs("<p>No rule found anything to change.</p>\n", out);
+}
+
+static void open_table(FILE *out, const char *name, const char *first, const char *second,
+		       const char *third)
+{
+	markup(out,
+	       "<table class=\"$\">\n<thead><tr><th>$</th><th>$</th><th>$</th></tr></thead>\n"
+	       "<tbody>\n",
+	       name, first, second, third);
+}
+
+static void put_check(FILE *out, enum check_status status, const char *id, const char *promise,
+		      const char *message)
+{
+	markup(out,
+	       "<tr><td><span class=\"badge $\">$</span></td><td><code>$</code></td>"
+	       "<td>$<div class=\"faint\">$</div></td></tr>\n",
+	       check_status_name(status), check_status_name(status), id, promise, message);
+}
+
+static void put_checks(FILE *out, const struct report *report)
+{
+	static const enum check_status worst_first[] = { CHECK_FAIL, CHECK_BROKEN, CHECK_KNOWN,
+							 CHECK_PASS };
+	const struct results *results = report->results;
+	struct arena *arena = report->facts->arena;
+	struct skip_group group;
+
+	markup(out, "<h2 id=\"checks\">Checks</h2>\n<p>$.</p>\n", report->tally);
+	open_table(out, "checks", "Result", "Check", "Promise and measurement");
+	for (size_t rank = 0; rank < ARRAY_SIZE(worst_first); rank++)
+		for (size_t i = 0; i < results->count; i++)
+			if (results->items[i].status == worst_first[rank])
+				put_check(out, worst_first[rank], results->items[i].id,
+					  results->items[i].promise, results->items[i].message);
+	for (size_t cursor = 0; skips_next(arena, results, &cursor, &group);)
+		put_check(out, CHECK_SKIP, group.checks,
+			  arena_printf(arena, "%zu skipped", group.count), group.reason);
+	fputs("</tbody>\n</table>\n", out);
+}
+
+static void put_facts(FILE *out, const struct facts *facts)
+{
+	const struct fact *fact;
+
+	fputs("<h2 id=\"facts\">Facts</h2>\n", out);
+	open_table(out, "facts", "Fact", "Value", "Origin");
+	for (size_t cursor = 0; (fact = facts_next(facts, &cursor));)
+		markup(out,
+		       "<tr><td><code>$</code></td><td class=\"$\">$</td>"
+		       "<td class=\"faint\">$</td></tr>\n",
+		       fact->id, fact_state_name(fact->state), fact_describe(facts->arena, fact),
+		       fact->origin);
+	fputs("</tbody>\n</table>\n", out);
+}
+
+void render_html(const struct report *report, const struct canvas *canvas)
+{
+	FILE *out = canvas->out;
+
+	put_head(out, report);
+	fputs("<h2 id=\"verdicts\">Verdicts</h2>\n", out);
+	put_requirements(out, report);
+	for (enum facility facility = 0; facility < FACILITY_COUNT; facility++)
+		put_verdict(out, facility, &report->verdicts[facility]);
+	put_remedies(out, report);
+	put_checks(out, report);
+	put_facts(out, report->facts);
+	fputs("</main>\n</body>\n</html>\n", out);
+}

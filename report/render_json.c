@@ -1,0 +1,116 @@
+/* For scripts. Fields may be added; none may go or change its meaning. */
+#include "report/render.h"
+
+#include <jansson.h>
+#include <string.h>
+
+static void put(json_t *object, const char *key, json_t *value)
+{
+	memory_check(json_object_set_new(object, key, value) ? NULL : object);
+}
+
+static void append(json_t *array, json_t *value)
+{
+	memory_check(json_array_append_new(array, value) ? NULL : array);
+}
+
+static json_t *verdicts_json(const struct report *report)
+{
+	json_t *verdicts = json_object();
+
+	for (enum facility facility = 0; facility < FACILITY_COUNT; facility++) {
+		const struct verdict *verdict = &report->verdicts[facility];
+		json_t *chain = json_object();
+
+		for (enum link link = 0; link < LINK_COUNT; link++)
+			put(chain, link_name(link),
+			    json_string(link_state_name(verdict->chain[link])));
+		put(verdicts, facility_id(facility),
+		    json_pack("{s:s, s:s?, s:s, s:s, s:s?, s:o}", "status",
+			      verdict_status_name(verdict->status), "cause",
+			      cause_name(verdict->cause), "summary", verdict->summary, "next_step",
+			      verdict->next_step, "finding",
+			      verdict->finding ? verdict->finding->rule->id : NULL, "chain",
+			      chain));
+	}
+	return verdicts;
+}
+
+static json_t *finding_json(const struct finding *finding)
+{
+	json_t *facilities = json_array(), *evidence = json_array();
+
+	for (enum facility facility = 0; facility < FACILITY_COUNT; facility++)
+		if (finding->facilities >> facility & 1)
+			append(facilities, json_string(facility_id(facility)));
+	for (size_t i = 0; i < finding->evidence_count; i++)
+		append(evidence, json_string(finding->evidence[i]));
+	return json_pack("{s:s, s:s?, s:o, s:s, s:o, s:s, s:s?, s:s?, s:s}", "id",
+			 finding->rule->id, "cause", cause_name(finding->rule->cause), "facilities",
+			 facilities, "summary", finding->summary, "evidence", evidence, "remedy",
+			 finding->remedy, "command", finding->command, "risk", finding->risk,
+			 "source", finding->rule->source);
+}
+
+static json_t *check_json(const struct check_result *result)
+{
+	return json_pack("{s:s, s:s, s:s, s:s, s:s*, s:I, s:i}", "id", result->id, "status",
+			 check_status_name(result->status), "promise", result->promise, "message",
+			 result->message, "reason",
+			 result->status == CHECK_SKIP ? result->message : NULL, "branches",
+			 (json_int_t)result->branches, "attempts", (int)result->attempts);
+}
+
+static json_t *fact_value(const struct fact *fact)
+{
+	if (fact->state != FACT_PRESENT)
+		return json_null();
+	if (fact->type == FACT_TEXT)
+		return json_string(fact->text);
+	return fact->type == FACT_BOOL ? json_boolean(fact->number) : json_integer(fact->number);
+}
+
+static json_t *facts_json(const struct facts *facts)
+{
+	json_t *all = json_object();
+	const struct fact *fact;
+
+	for (size_t cursor = 0; (fact = facts_next(facts, &cursor));)
+		put(all, fact->id,
+		    json_pack("{s:s, s:o, s:s, s:o*, s:s*, s:s*}", "state",
+			      fact_state_name(fact->state), "value", fact_value(fact), "origin",
+			      fact->origin, "errno", fact->error ? json_integer(fact->error) : NULL,
+			      "error", fact->error ? strerror(fact->error) : NULL, "note",
+			      fact->note));
+	return all;
+}
+
+static json_t *machine_json(const struct report *report)
+{
+	json_t *findings = json_array(), *checks = json_array(), *requirements = json_array();
+
+	for (size_t i = 0; i < report->findings.count; i++)
+		append(findings, finding_json(&report->findings.items[i]));
+	for (size_t i = 0; i < report->results->count; i++)
+		append(checks, check_json(&report->results->items[i]));
+	for (size_t i = 0; i < report->requirement_count; i++)
+		append(requirements,
+		       json_pack("{s:s, s:b, s:s}", "name", report->requirements[i].name, "met",
+				 report->requirements[i].met, "reason",
+				 report->requirements[i].reason));
+	return json_pack("{s:s, s:s, s:o, s:o, s:o, s:o, s:o}", "summary", report->headline,
+			 "description", report->machine, "verdicts", verdicts_json(report),
+			 "findings", findings, "requirements", requirements, "checks", checks,
+			 "facts", facts_json(report->facts));
+}
+
+void render_json(const struct report *report, const struct canvas *canvas)
+{
+	json_t *root = memory_check(json_pack("{s:i, s:s, s:[o]}", "format", JSON_FORMAT_VERSION,
+					      "version", PROGRAM_VERSION, "machines",
+					      machine_json(report)));
+
+	json_dumpf(root, canvas->out, JSON_INDENT(2));
+	fputc('\n', canvas->out);
+	json_decref(root);
+}

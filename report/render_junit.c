@@ -1,0 +1,54 @@
+/* JUnit XML, which CI servers display. The verdicts are the suite's properties. */
+#include "report/render.h"
+
+static void put_case(FILE *out, const char *name, enum check_status status, const char *message)
+{
+	static const char *const elements[CHECK_STATUS_COUNT] = {
+		[CHECK_FAIL] = "failure",
+		[CHECK_SKIP] = "skipped",
+		[CHECK_BROKEN] = "error",
+		[CHECK_KNOWN] = "skipped",
+	};
+
+	markup(out, "    <testcase classname=\"" PROGRAM_NAME "\" name=\"$\">\n", name);
+	if (status == CHECK_PASS)
+		markup(out, "      <system-out>$</system-out>\n", message);
+	else
+		markup(out, "      <$ message=\"$$\"/>\n", elements[status],
+		       status == CHECK_KNOWN ? "known defect: " : "", message);
+	fputs("    </testcase>\n", out);
+}
+
+void render_junit(const struct report *report, const struct canvas *canvas)
+{
+	const struct results *results = report->results;
+	size_t failures = results_count(results, CHECK_FAIL);
+	FILE *out = canvas->out;
+
+	for (size_t i = 0; i < report->requirement_count; i++)
+		failures += !report->requirements[i].met;
+	fprintf(out,
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+		"  <testsuite name=\"" PROGRAM_NAME "\" tests=\"%zu\" failures=\"%zu\" "
+		"errors=\"%zu\" skipped=\"%zu\">\n    <properties>\n",
+		results->count + report->requirement_count, failures,
+		results_count(results, CHECK_BROKEN),
+		results_count(results, CHECK_SKIP) + results_count(results, CHECK_KNOWN));
+	markup(out, "      <property name=\"machine\" value=\"$\"/>\n", report->machine);
+	for (enum facility facility = 0; facility < FACILITY_COUNT; facility++)
+		markup(out, "      <property name=\"verdict.$\" value=\"$\"/>\n",
+		       facility_id(facility),
+		       verdict_status_name(report->verdicts[facility].status));
+	fputs("    </properties>\n", out);
+
+	for (size_t i = 0; i < results->count; i++)
+		put_case(out, results->items[i].id, results->items[i].status,
+			 results->items[i].message);
+	for (size_t i = 0; i < report->requirement_count; i++) {
+		const struct requirement *requirement = &report->requirements[i];
+
+		put_case(out, arena_printf(report->facts->arena, "require.%s", requirement->name),
+			 requirement->met ? CHECK_PASS : CHECK_FAIL, requirement->reason);
+	}
+	fputs("  </testsuite>\n</testsuites>\n", out);
+}

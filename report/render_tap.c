@@ -1,0 +1,99 @@
+/* TAP 13 as prove reads it: no subtests, and YAML only as maps of one-line quoted strings. */
+#include "report/render.h"
+
+#include <string.h>
+
+static void put_escaped(FILE *out, const char *text, const char *special)
+{
+	for (; *text; text++) {
+		if (strchr(special, *text))
+			fputc('\\', out);
+		fputc(*text, out);
+	}
+}
+
+static void put_field(FILE *out, const char *key, const char *value)
+{
+	fprintf(out, "  %s: \"", key);
+	put_escaped(out, value, "\\\"");
+	fputs("\"\n", out);
+}
+
+static void put_directive(FILE *out, const char *directive, const char *reason)
+{
+	fprintf(out, " # %s ", directive);
+	put_escaped(out, reason, "\\#");
+}
+
+static void put_check(FILE *out, size_t number, const struct check_result *result)
+{
+	bool ok = result->status == CHECK_PASS || result->status == CHECK_SKIP;
+
+	fprintf(out, "%s %zu - %s", ok ? "ok" : "not ok", number, result->id);
+	if (result->status == CHECK_SKIP) {
+		put_directive(out, "SKIP", result->message);
+		fputc('\n', out);
+		return;
+	}
+	if (result->status == CHECK_KNOWN)
+		put_directive(out, "TODO", result->message);
+	fputs("\n  ---\n", out);
+	put_field(out, "status", check_status_name(result->status));
+	put_field(out, "promise", result->promise);
+	put_field(out, "message", result->message);
+	fputs("  ...\n", out);
+}
+
+static void put_requirement(FILE *out, size_t number, const struct requirement *requirement,
+			    const struct verdict *verdict)
+{
+	fprintf(out, "%s %zu - require.%s\n  ---\n", requirement->met ? "ok" : "not ok", number,
+		requirement->name);
+	put_field(out, "message", requirement->reason);
+	if (verdict->finding) {
+		put_field(out, "cause", cause_name(verdict->cause));
+		put_field(out, "next_step", verdict->next_step);
+	}
+	fputs("  ...\n", out);
+}
+
+static void put_diagnosis(FILE *out, const struct report *report)
+{
+	fprintf(out, "# %s\n# Machine: %s\n", report->headline, report->machine);
+	for (enum facility facility = 0; facility < FACILITY_COUNT; facility++) {
+		const struct verdict *verdict = &report->verdicts[facility];
+
+		fprintf(out, "# %s: %s", facility_id(facility),
+			verdict_status_name(verdict->status));
+		if (verdict->cause != CAUSE_NONE)
+			fprintf(out, ", cause %s", cause_name(verdict->cause));
+		fputc('\n', out);
+	}
+	for (size_t i = 0; i < report->findings.count; i++) {
+		const struct finding *finding = &report->findings.items[i];
+
+		if (finding->rule->is_expected)
+			continue;
+		fprintf(out, "# [%s] %s\n#   Remedy: %s\n", finding->rule->id, finding->summary,
+			finding->remedy);
+		if (finding->command)
+			fprintf(out, "#   Command: %s\n", finding->command);
+		if (finding->risk)
+			fprintf(out, "#   Risk: %s\n", finding->risk);
+	}
+}
+
+void render_tap(const struct report *report, const struct canvas *canvas)
+{
+	FILE *out = canvas->out;
+	size_t number = 0;
+
+	fprintf(out, "TAP version 13\n1..%zu\n",
+		report->results->count + report->requirement_count);
+	put_diagnosis(out, report);
+	for (size_t i = 0; i < report->results->count; i++)
+		put_check(out, ++number, &report->results->items[i]);
+	for (size_t i = 0; i < report->requirement_count; i++)
+		put_requirement(out, ++number, &report->requirements[i],
+				&report->verdicts[report->requirements[i].facility]);
+}

@@ -1,0 +1,195 @@
+/* For a person at a terminal: the answer first, then what to do, then the checks. */
+#include "report/render.h"
+#include "report/skips.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define WIDTH 79
+
+#define BOLD "1"
+#define FAINT "2"
+#define RED "1;31"
+#define GREEN "1;32"
+#define YELLOW "1;33"
+
+static const char *verdict_colour(enum verdict_status status)
+{
+	if (status == VERDICT_WORKS)
+		return GREEN;
+	return status == VERDICT_BROKEN || status == VERDICT_UNAVAILABLE ? RED : YELLOW;
+}
+
+static const char *check_colour(enum check_status status)
+{
+	if (status == CHECK_PASS)
+		return GREEN;
+	return status == CHECK_FAIL || status == CHECK_BROKEN ? RED : YELLOW;
+}
+
+static void set_colour(const struct canvas *canvas, const char *colour)
+{
+	if (canvas->colour)
+		fprintf(canvas->out, "\033[%sm", colour);
+}
+
+static void paint(const struct canvas *canvas, const char *colour, int width, const char *text)
+{
+	set_colour(canvas, colour);
+	fprintf(canvas->out, "%-*s", width, text);
+	set_colour(canvas, "0");
+}
+
+/* Fills lines with @text's words. The cursor is at column @indent, where later lines start too. */
+static void wrap(const struct canvas *canvas, size_t indent, const char *text)
+{
+	size_t column = indent;
+
+	while (*text) {
+		size_t length = strcspn(text, " ");
+
+		if (column > indent && column + 1 + length > WIDTH) {
+			fprintf(canvas->out, "\n%*s", (int)indent, "");
+			column = indent;
+		} else if (column > indent) {
+			fputc(' ', canvas->out);
+			column++;
+		}
+		fwrite(text, 1, length, canvas->out);
+		column += length;
+		text += length + strspn(text + length, " ");
+	}
+	fputc('\n', canvas->out);
+}
+
+static void labelled(const struct canvas *canvas, const char *label, const char *text)
+{
+	fputs("  ", canvas->out);
+	paint(canvas, FAINT, 10, label);
+	wrap(canvas, 12, text);
+}
+
+static const char *verdict_remark(const struct report *report, const struct verdict *verdict)
+{
+	struct arena *arena = report->facts->arena;
+
+	if (verdict->status == VERDICT_WORKS)
+		return arena_printf(arena, "%" PRIu64 " branches checked", verdict->branches);
+	if (verdict->status == VERDICT_AVAILABLE)
+		return "not recorded";
+	return arena_printf(arena, "cause: %s", cause_name(verdict->cause));
+}
+
+static void print_answer(const struct report *report, const struct canvas *canvas)
+{
+	set_colour(canvas, verdict_colour(report->overall));
+	wrap(canvas, 0, report->headline);
+	set_colour(canvas, "0");
+	wrap(canvas, 0, report->machine);
+	fputc('\n', canvas->out);
+	for (enum facility facility = 0; facility < FACILITY_COUNT; facility++) {
+		const struct verdict *verdict = &report->verdicts[facility];
+		bool is_expected = verdict->finding && verdict->finding->rule->is_expected;
+
+		fprintf(canvas->out, "  %-14s%-19s", facility_id(facility),
+			facility_title(facility));
+		paint(canvas, is_expected ? FAINT : verdict_colour(verdict->status), 13,
+		      verdict_status_name(verdict->status));
+		fprintf(canvas->out, "%s%s\n", verdict_remark(report, verdict),
+			is_expected ? " (architecture)" : "");
+	}
+}
+
+static void print_finding(const struct report *report, const struct canvas *canvas,
+			  const struct finding *finding)
+{
+	const char *kind = finding->rule->cause == CAUSE_NONE ? "Note"
+			   : finding->first_for		      ? "Cause"
+							      : "Also";
+
+	fputc('\n', canvas->out);
+	paint(canvas, BOLD, 0,
+	      facilities_text(report->facts->arena, finding->facilities, facility_id));
+	fprintf(canvas->out, " [%s]\n", finding->rule->id);
+	labelled(canvas, kind, finding->summary);
+	labelled(canvas, "Remedy", finding->remedy);
+	if (finding->command) {
+		/* Never wrapped, so that it can be copied. */
+		fprintf(canvas->out, "%14s", "");
+		paint(canvas, BOLD, 0, finding->command);
+		fputc('\n', canvas->out);
+	}
+	if (finding->risk)
+		labelled(canvas, "Risk", finding->risk);
+	for (size_t i = 0; i < finding->evidence_count; i++)
+		labelled(canvas, i ? "" : "Evidence", finding->evidence[i]);
+}
+
+static void print_outcome(const struct canvas *canvas, enum check_status status, const char *label,
+			  const char *text)
+{
+	fputs("  ", canvas->out);
+	paint(canvas, check_colour(status), 8, label);
+	wrap(canvas, 10, text);
+}
+
+static void print_checks(const struct report *report, const struct canvas *canvas)
+{
+	struct arena *arena = report->facts->arena;
+	struct skip_group group;
+
+	fputc('\n', canvas->out);
+	paint(canvas, BOLD, 0, "Checks:");
+	fprintf(canvas->out, " %s\n", report->tally);
+	for (size_t i = 0; i < report->results->count; i++) {
+		const struct check_result *result = &report->results->items[i];
+
+		if (result->status != CHECK_SKIP &&
+		    (result->status != CHECK_PASS || canvas->all_checks))
+			print_outcome(canvas, result->status, check_status_name(result->status),
+				      arena_printf(arena, "%s: %s", result->id, result->message));
+	}
+	for (size_t cursor = 0; skips_next(arena, report->results, &cursor, &group);)
+		print_outcome(canvas, CHECK_SKIP, "skip",
+			      arena_printf(arena, "%s (%zu): %s", group.checks, group.count,
+					   group.reason));
+}
+
+static void print_requirements(const struct report *report, const struct canvas *canvas)
+{
+	if (report->requirement_count)
+		fputc('\n', canvas->out);
+	for (size_t i = 0; i < report->requirement_count; i++) {
+		const struct requirement *requirement = &report->requirements[i];
+
+		print_outcome(canvas, requirement->met ? CHECK_PASS : CHECK_FAIL,
+			      requirement->met ? "met" : "unmet",
+			      arena_printf(report->facts->arena, "--require %s (%s)",
+					   requirement->name, requirement->reason));
+	}
+}
+
+static void print_facts(const struct facts *facts, const struct canvas *canvas)
+{
+	const struct fact *fact;
+
+	fputc('\n', canvas->out);
+	paint(canvas, BOLD, 0, "Facts:");
+	fputc('\n', canvas->out);
+	for (size_t cursor = 0; (fact = facts_next(facts, &cursor));) {
+		fprintf(canvas->out, "  %-30s ", fact->id);
+		wrap(canvas, 33, fact_describe(facts->arena, fact));
+	}
+}
+
+void render_text(const struct report *report, const struct canvas *canvas)
+{
+	print_answer(report, canvas);
+	print_requirements(report, canvas);
+	for (size_t i = 0; i < report->findings.count; i++)
+		if (!report->findings.items[i].rule->is_expected)
+			print_finding(report, canvas, &report->findings.items[i]);
+	print_checks(report, canvas);
+	if (canvas->all_facts)
+		print_facts(report->facts, canvas);
+}

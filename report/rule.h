@@ -1,0 +1,76 @@
+/* Diagnosis rules: pure functions of facts and results, with their words as data. */
+#ifndef REPORT_RULE_H
+#define REPORT_RULE_H
+
+#include "probes/facts.h"
+#include "suites/result.h"
+
+/* In the order in which they stand in the way: no later fix gets past an earlier cause. */
+enum cause {
+	CAUSE_CPU,
+	CAUSE_HYPERVISOR,
+	CAUSE_FIRMWARE,
+	CAUSE_KERNEL,
+	CAUSE_CONTAINER,
+	CAUSE_PERMISSION,
+	CAUSE_LIMIT,
+	CAUSE_CONFLICT,
+	CAUSE_UNKNOWN,
+	CAUSE_NONE,
+};
+
+enum verdict_status {
+	VERDICT_UNAVAILABLE,
+	VERDICT_BROKEN,
+	VERDICT_UNKNOWN,
+	VERDICT_AVAILABLE,
+	VERDICT_WORKS,
+};
+
+/* What a rule is asked about. */
+struct subject {
+	const struct facts *facts;
+	const struct results *results;
+	enum facility facility;
+};
+
+#define FOR(facility) (1U << FACILITY_##facility)
+#define FOR_BOTH_BTS (FOR(BTS) | FOR(BTS_AUX))
+#define FOR_INTEL (FOR(PT) | FOR_BOTH_BTS)
+#define FOR_ARM (FOR(CORESIGHT) | FOR(SPE))
+#define FOR_X86 (FOR_INTEL | FOR(BRANCH_STACK))
+#define FOR_ALL (FOR_X86 | FOR_ARM)
+
+/* In the texts, {facility} stands for the facilities concerned and {some.id} for a fact's value. */
+struct rule {
+	const char *id;
+	bool (*applies)(const struct subject *subject);
+	unsigned int facilities;
+	enum cause cause;	    /* CAUSE_NONE makes it a note, which changes no verdict */
+	enum verdict_status status; /* the verdict where it is the first cause */
+	bool is_expected;	    /* nobody would hope otherwise, so text reports leave it out */
+	const char *summary;
+	const char *remedy;
+	const char *command; /* carries the remedy out; may be NULL */
+	const char *risk;    /* NULL if the remedy has none */
+	const char *source;
+	enum fact_id evidence[6];
+};
+
+/* Each ends with an entry that has no id. */
+extern const struct rule hardware_rules[]; /* why the kernel offers no event */
+extern const struct rule access_rules[];   /* why this process cannot have it */
+extern const struct rule outcome_rules[];  /* what the recordings showed */
+extern const struct rule note_rules[];
+
+/* Whether the kernel drives the facility, whatever CPUID says. */
+bool kernel_offers(const struct subject *subject);
+/* Whether the CPU, as this kernel sees it, is known to lack PT or BTS. */
+bool cpu_hides(const struct subject *subject);
+/* Whether a check got as far as judging a recording. */
+bool was_recorded(const struct subject *subject);
+
+const char *cause_name(enum cause cause);
+const char *verdict_status_name(enum verdict_status status);
+
+#endif
