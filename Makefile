@@ -1,4 +1,4 @@
-# See README.md. Tests, the rig and the linters have their rules in tests/*.mk.
+# See README.md. Tests, the rig and the linters have their rules in tests/tests.mk.
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 BUILD ?= build
@@ -37,10 +37,9 @@ $(BUILD)/%.o: %.c | $(PREREQUISITES)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-# Without link-time optimisation or instrumentation, which have no meaning for assembly.
 $(BUILD)/%.o: %.S | $(PREREQUISITES)
 	@mkdir -p $(@D)
-	$(CC) -I. $(CPPFLAGS) $(filter -g% -fcf-protection% -f%-prefix-map=%,$(CFLAGS)) -MMD -MP -c -o $@ $<
+	$(CC) -I. $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/report/render_html.o: $(BUILD)/page.css.inc
 $(BUILD)/page.css.inc: report/page.css
@@ -71,5 +70,5 @@ bench: $(PROGRAM)
 clean:
 	rm -rf $(BUILD)
 
--include tests/tests.mk
+include tests/tests.mk
 -include $(shell find $(BUILD) -maxdepth 4 -name '*.d' -not -path '$(BUILD)/rig/*' 2>/dev/null)

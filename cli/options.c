@@ -127,6 +127,17 @@ static const char *add_list(struct arena *arena, struct options *options, int op
 	return problem;
 }
 
+/* @word is the last argument that getopt_long() has finished with. */
+static const char *describe_bad_option(struct arena *arena, const char *word)
+{
+	if (!optopt)
+		return arena_printf(arena, "unknown option '%s'", word);
+	for (const struct option *known = long_options; known->name; known++)
+		if (known->val == optopt)
+			return arena_printf(arena, "option '--%s' takes no value", known->name);
+	return arena_printf(arena, "unknown option '-%c'", optopt);
+}
+
 static const char *take_option(struct arena *arena, struct options *options, int option,
 			       const char *word)
 {
@@ -151,9 +162,7 @@ static const char *take_option(struct arena *arena, struct options *options, int
 	case ':':
 		return arena_printf(arena, "option '%s' needs a value", word);
 	default:
-		if (optopt && strncmp(word, "--", 2) != 0)
-			return arena_printf(arena, "unknown option '-%c'", optopt);
-		return arena_printf(arena, "unknown option '%s'", word);
+		return describe_bad_option(arena, word);
 	}
 }
 

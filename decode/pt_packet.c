@@ -42,7 +42,7 @@ static const struct pt_format {
 	[PT_CYC] = { "cyc", 0x03, 0x03, 1, 0 },
 	[PT_OVF] = { "ovf", 0xffff, 0xf302, 2, 0 },
 	[PT_STOP] = { "stop", 0xffff, 0x8302, 2, 0 },
-	[PT_MNT] = { "mnt", 0xffffff, 0x88c302, 11, 0 },
+	[PT_MNT] = { "mnt", 0xffff, 0xc302, 11, 0 },
 	[PT_PTW] = { "ptw", 0x5fff, 0x1202, 6, 0x8000 },
 	[PT_EXSTOP] = { "exstop", 0x7fff, 0x6202, 2, 0x8000 },
 	[PT_MWAIT] = { "mwait", 0xffff, 0xc202, 10, 0 },
@@ -149,6 +149,8 @@ static int read_payload(struct pt_reader *reader, const uint8_t *at, size_t size
 		return read_tnt(at[0] >> 1, packet);
 	if (packet->kind == PT_TNT_64)
 		return read_tnt(load_le(at + 2, 6), packet);
+	if (packet->kind == PT_MNT && at[2] != 0x88) /* its opcode's third byte */
+		return -EBADMSG;
 	if (packet->kind == PT_PSB) {
 		if (memcmp(at, psb_pattern, PSB_SIZE) != 0)
 			return -EBADMSG;

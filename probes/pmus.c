@@ -50,11 +50,15 @@ static void read_pt_folder(struct prober *prober, const char *folder,
 		fact_set_error(prober_extra_fact(prober, prefix, path), err);
 		return;
 	}
-	for (; *names; names++)
-		read_file(prober,
-			  prober_extra_fact(prober,
-					    arena_printf(prober->arena, "%s.%s", prefix, *names),
-					    arena_printf(prober->arena, "%s/%s", path, *names)));
+	for (; *names; names++) {
+		struct fact *fact = prober_extra_fact(
+			prober, arena_printf(prober->arena, "%s.%s", prefix, *names),
+			arena_printf(prober->arena, "%s/%s", path, *names));
+
+		read_file(prober, fact);
+		/* Only now, since the file is read by its real name. */
+		fact->origin = text_clean(prober->arena, fact->origin);
+	}
 }
 
 static void probe_pt(struct prober *prober)

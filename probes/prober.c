@@ -17,7 +17,7 @@ struct fact *prober_extra_fact(struct prober *prober, const char *id, const char
 {
 	struct fact *fact = facts_add(prober->facts, id);
 
-	fact->origin = text_clean(prober->arena, origin);
+	fact->origin = origin;
 	return fact;
 }
 

@@ -9,9 +9,8 @@ bool kernel_offers(const struct subject *subject)
 		return fact_true(facts, FACT_PT_PMU);
 	case FACILITY_BTS:
 		/* Only Intel's driver refuses the event without BTS. Others sample it instead. */
-		return fact_true(facts, FACT_BTS_AUX_PMU) ||
-		       (fact_true(facts, FACT_BTS_OPEN) &&
-			fact_is(facts, FACT_CPU_VENDOR, "GenuineIntel"));
+		return fact_is(facts, FACT_CPU_VENDOR, "GenuineIntel") &&
+		       (fact_true(facts, FACT_BTS_OPEN) || fact_true(facts, FACT_BTS_AUX_PMU));
 	case FACILITY_BTS_AUX:
 		return fact_true(facts, FACT_BTS_AUX_PMU);
 	case FACILITY_BRANCH_STACK:

@@ -103,8 +103,11 @@ static void judge_blocked(struct verdict *verdict, const struct subject *subject
 		rule_text(subject->facts, finding->rule->summary, 1U << subject->facility);
 	verdict->next_step = finding->remedy;
 	if (finding->command)
-		verdict->next_step = arena_printf(subject->facts->arena, "%s Command: %s",
+		verdict->next_step = arena_printf(subject->facts->arena, "%s Command: `%s`.",
 						  finding->remedy, finding->command);
+	if (finding->risk)
+		verdict->next_step = arena_printf(subject->facts->arena, "%s Risk: %s",
+						  verdict->next_step, finding->risk);
 }
 
 static void judge_working(struct verdict *verdict, const struct subject *subject, size_t passed)

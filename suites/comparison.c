@@ -32,7 +32,7 @@ static bool same_branch(const struct branch *one, const struct branch *other, bo
 }
 
 /* Counts from the end where the start may be missing, since only the end is then known. */
-static const char *first_wrong_branch(struct arena *arena, const struct comparison *comparison)
+const char *comparison_wrong_branch(struct arena *arena, const struct comparison *comparison)
 {
 	size_t ran = comparison->expected->count, decoded = comparison->decoded->count;
 	bool from_end = comparison->may_lack > 0;
@@ -55,7 +55,7 @@ static const char *first_wrong_branch(struct arena *arena, const struct comparis
 const char *comparison_difference(struct arena *arena, const struct comparison *comparison)
 {
 	size_t ran = comparison->expected->count, decoded = comparison->decoded->count;
-	const char *wrong = first_wrong_branch(arena, comparison);
+	const char *wrong = comparison_wrong_branch(arena, comparison);
 
 	if (wrong)
 		return wrong;

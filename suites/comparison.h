@@ -13,6 +13,9 @@ struct comparison {
 	bool ignore_sources;
 };
 
+/* The first branch that both lists have and disagree on, in words; NULL if there is none. */
+const char *comparison_wrong_branch(struct arena *arena, const struct comparison *comparison);
+
 /* NULL if the decoded branches are the expected ones, else the first difference in words. */
 const char *comparison_difference(struct arena *arena, const struct comparison *comparison);
 

@@ -34,21 +34,28 @@ static bool has_erratum_aaj122(const struct facts *facts)
 	       memchr(models, (int)facts->fixed[FACT_CPU_MODEL].number, sizeof(models));
 }
 
-static void decode(struct recording *recording, struct branch_list *decoded)
+static void decode(struct recording *recording, const struct comparison *comparison,
+		   struct branch_list *decoded)
 {
 	const struct route *route = recording->route;
+	struct check_ctx *ctx = recording->ctx;
 	struct ring_copy trace =
 		recording->overwrite ? route->snapshot(&recording->ring) : recording->consumed;
 	struct decode_error error;
 	int err = route->decode(&trace, recording->ring.size, decoded, &error);
+	const char *wrong;
 
+	if (!err)
+		return;
 	if (err == -EOVERFLOW) {
-		check_allow_retry(recording->ctx);
-		check_skip(recording->ctx, "%s, which it may do under load", error.reason);
+		check_allow_retry(ctx);
+		check_skip(ctx, "%s, which it may do under load", error.reason);
 	}
-	if (err)
-		check_fail(recording->ctx, "%s (at byte %zu of %zu, after %zu branches)",
-			   error.reason, error.offset, trace.size, decoded->count);
+	/* One wrong bit sends the decoder astray, and it may only notice much later. */
+	wrong = recording->overwrite ? NULL
+				     : comparison_wrong_branch(ctx->facts->arena, comparison);
+	check_fail(ctx, "%s%s%s (at byte %zu of %zu, after %zu branches)", wrong ? wrong : "",
+		   wrong ? "; then " : "", error.reason, error.offset, trace.size, decoded->count);
 }
 
 static CHECK_ENDING void pass(struct recording *recording, size_t branches)
@@ -82,7 +89,7 @@ void judge_recording(struct recording *recording)
 	check_note_symptom(ctx, SYMPTOM_WRONG_TRACE);
 	if (recording->overwrite && recording->route->overwrite_is_racy)
 		check_allow_retry(ctx);
-	decode(recording, &decoded);
+	decode(recording, &comparison, &decoded);
 	difference = comparison_difference(ctx->facts->arena, &comparison);
 	if (!difference)
 		pass(recording, decoded.count);

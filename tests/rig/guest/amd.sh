@@ -1,0 +1,8 @@
+# shellcheck shell=dash
+check root hwtrace-check
+check nobody confine nobody -- /bin/hwtrace-check
+
+insmod /soft_trace.ko
+check real-branches hwtrace-check --only '*.branches.calls'
+inject ordinary-sampling
+check ordinary-sampling hwtrace-check --only 'bts.*'

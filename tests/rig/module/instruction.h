@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What kind of branch, if any, a user thread has just executed. */
+#ifndef SOFT_TRACE_INSTRUCTION_H
+#define SOFT_TRACE_INSTRUCTION_H
+
+#include <linux/ptrace.h>
+
+enum instruction_kind {
+	INSTRUCTION_OTHER,
+	INSTRUCTION_PUSHF,
+	INSTRUCTION_CONDITIONAL,
+	INSTRUCTION_JUMP,
+	INSTRUCTION_CALL,
+	INSTRUCTION_INDIRECT_JUMP,
+	INSTRUCTION_INDIRECT_CALL,
+	INSTRUCTION_RETURN,
+};
+
+struct instruction {
+	enum instruction_kind kind;
+	unsigned long from, to;
+	unsigned long return_address; /* of a call */
+	bool taken;
+};
+
+/* @regs are those after the instruction at @ip. Code that cannot be read counts as no branch. */
+struct instruction instruction_executed(unsigned long ip, struct pt_regs *regs);
+
+#endif

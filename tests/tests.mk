@@ -1,0 +1,67 @@
+# Tests, the QEMU rig and the linters. Included by the Makefile.
+CORPUS ?= ../shared/corpus
+# Flavours of Debian's linux-image-*. Debian 12 also has 6.12-amd64.
+RIG_KERNELS ?= amd64
+PROVE ?= prove
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
+TOOL_FOLDER := $(BUILD)/tests/tools
+TOOLS := $(addprefix $(TOOL_FOLDER)/,confine diagnose_folder faulty_check pt_list)
+TEST_ENV = BUILD=$(BUILD) CORPUS=$(CORPUS) CMOCKA_MESSAGE_OUTPUT=TAP
+
+.PHONY: test test-sanitize test-rig lint format
+
+test: $(PROGRAM) $(UNIT_TESTS) $(TOOLS)
+	$(TEST_ENV) $(PROVE) --directives -Itests/lib $(UNIT_TESTS) tests/*.t
+
+test-sanitize:
+	$(MAKE) BUILD=$(BUILD)/sanitize SANITIZE=1 CFLAGS='-O1 -g' test
+
+$(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(LIBRARY_OBJECTS)
+	$(LINK) $(ALL_LDLIBS) -lcmocka $(EXTRA_LIBS)
+
+$(TOOL_FOLDER)/%: $(TOOL_FOLDER)/%.o $(LIBRARY_OBJECTS)
+	$(LINK) $(ALL_LDLIBS) $(EXTRA_LIBS)
+
+ORACLE_USERS := $(BUILD)/tests/unit/pt_flow_test $(TOOL_FOLDER)/record_for_libipt
+$(ORACLE_USERS): $(BUILD)/tests/support/libipt_flow.o
+$(ORACLE_USERS): private EXTRA_LIBS = -lipt
+$(BUILD)/tests/unit/pt_flow_test: $(BUILD)/tests/support/noisy_pt.o
+$(TOOL_FOLDER)/diagnose_folder: $(BUILD)/tests/support/folder_source.o
+
+# The product itself, with some calls sent through tests/tools/faulty_check.c.
+WRAPPED := perf_open perf_map ring_head ring_consume ring_snapshot ioctl mmap syscall
+$(TOOL_FOLDER)/faulty_check: $(CLI_OBJECTS)
+$(TOOL_FOLDER)/faulty_check: private EXTRA_LIBS = $(WRAPPED:%=-Wl,--wrap=%)
+
+$(BUILD)/rig/%/vmlinuz: | $(PREREQUISITES)
+	tests/rig/fetch-kernel.sh $* $(@D)
+
+# The kernel's makefiles must not inherit this one's compiler and flags.
+$(BUILD)/rig/%/module/soft_trace.ko: $(BUILD)/rig/%/vmlinuz $(wildcard tests/rig/module/*)
+	mkdir -p $(@D)
+	cp -u tests/rig/module/* $(@D)
+	env -i PATH="$$PATH" make -s -C $(BUILD)/rig/$*/headers M=$(abspath $(@D)) \
+		CONFIG_DEBUG_INFO_BTF_MODULES= modules
+
+test-rig: $(PROGRAM) $(TOOLS) $(TOOL_FOLDER)/record_for_libipt \
+		$(RIG_KERNELS:%=$(BUILD)/rig/%/module/soft_trace.ko)
+	set -e; for kernel in $(RIG_KERNELS); do \
+		$(TEST_ENV) RIG_KERNEL=$(BUILD)/rig/$$kernel \
+			$(PROVE) --jobs 2 --directives -Itests/lib tests/rig/*.t; \
+	done
+
+USER_C := $(wildcard $(addsuffix /*.c,base decode probes suites report cli \
+	tests/unit tests/support tests/tools))
+FORMATTED := $(USER_C) $(wildcard */*.h tests/*/*.h tests/rig/module/*.[ch])
+SCRIPTS := .ci/run tests/rig/guest/init $(wildcard */*.sh tests/rig/*.sh tests/rig/guest/*.sh)
+
+lint: $(BUILD)/page.css.inc $(BUILD)/rig/$(firstword $(RIG_KERNELS))/module/soft_trace.ko
+	clang-format --dry-run --Werror $(FORMATTED)
+	shellcheck $(SCRIPTS)
+	printf '%s\n' $(USER_C) | xargs -P "$$(nproc)" -I{} \
+		clang-tidy --quiet {} -- -std=c11 $(ALL_CPPFLAGS) $(WARNINGS)
+	tests/rig/tidy-module.sh $(BUILD)/rig/$(firstword $(RIG_KERNELS))
+
+format:
+	clang-format -i $(FORMATTED)

@@ -1,0 +1,133 @@
+/* The predictions and the table of sites, against what the CPU does when ptrace steps it. */
+#include "suites/comparison.h"
+#include "suites/workload.h"
+#include "tests/support/unit.h"
+
+#include <signal.h>
+#include <sys/ptrace.h>
+#include <sys/user.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define NO_BRANCH UINT64_MAX
+
+/* From the opcode, so that nothing here trusts the table. */
+static uint64_t kind_of(const uint8_t *code)
+{
+	if (code[0] >> 4 == 4) /* REX */
+		code++;
+	if (code[0] >> 4 == 7 || (code[0] == 0x0f && code[1] >> 4 == 8))
+		return BRANCH_CONDITIONAL;
+	if (code[0] == 0x0f && code[1] == 0x05)
+		return BRANCH_SYSCALL;
+	if (code[0] == 0xe9 || code[0] == 0xeb)
+		return BRANCH_JUMP;
+	if (code[0] == 0xe8)
+		return BRANCH_CALL;
+	if (code[0] == 0xc3)
+		return BRANCH_RETURN;
+	if (code[0] == 0xff && (code[1] >> 3 & 7) == 2)
+		return BRANCH_INDIRECT_CALL;
+	return code[0] == 0xff && (code[1] >> 3 & 7) == 4 ? BRANCH_INDIRECT_JUMP : NO_BRANCH;
+}
+
+static uint64_t single_step(pid_t child)
+{
+	struct user_regs_struct registers;
+	int status;
+
+	assert_int_equal(ptrace(PTRACE_SINGLESTEP, child, NULL, NULL), 0);
+	assert_int_equal(waitpid(child, &status, 0), child);
+	assert_true(WIFSTOPPED(status) && WSTOPSIG(status) == SIGTRAP);
+	assert_int_equal(ptrace(PTRACE_GETREGS, child, NULL, &registers), 0);
+	return registers.rip;
+}
+
+/* Lists the branches between the workload's two system calls. The child has our addresses. */
+static void observe(pid_t child, struct branch_list *seen)
+{
+	struct code_map code = workload_code();
+	unsigned int system_calls = 0;
+	uint64_t ip = 0;
+
+	while (ip != code.start)
+		ip = single_step(child);
+	while (system_calls < 2) {
+		const uint8_t *bytes = (const uint8_t *)ip; /* NOLINT(performance-no-int-to-ptr) */
+		const struct branch_site *site = code_next_site(&code, ip);
+		uint64_t kind = kind_of(bytes), next = single_step(child);
+
+		assert_non_null(site);
+		assert_int_equal(kind, site->address == ip ? site->kind : NO_BRANCH);
+		if (kind == BRANCH_SYSCALL)
+			system_calls++;
+		else if (kind != NO_BRANCH)
+			branch_list_add(seen, ip, next,
+					kind != BRANCH_CONDITIONAL ||
+						next != ip + (bytes[0] == 0x0f ? 6 : 2));
+		ip = next;
+	}
+}
+
+static void confirm(const struct workload *workload)
+{
+	struct branch_list predicted = { 0 }, seen = { 0 };
+	struct code_map code = workload_code();
+	struct arena arena = { 0 };
+	const char *difference;
+	uint8_t pattern[256];
+	pid_t child;
+
+	for (size_t i = 0; i < sizeof(pattern); i++)
+		pattern[i] = (uint8_t)(i * 167); /* every byte once */
+	child = fork();
+	if (!child) {
+		if (!ptrace(PTRACE_TRACEME, 0, NULL, NULL) && !raise(SIGSTOP))
+			workload_run(workload, -1, pattern, sizeof(pattern));
+		_exit(0);
+	}
+	assert_int_equal(waitpid(child, NULL, 0), child);
+	observe(child, &seen);
+	kill(child, SIGKILL);
+	waitpid(child, NULL, 0);
+
+	workload_predict(workload, pattern, sizeof(pattern), &predicted);
+	assert_true(predicted.count > 4 * sizeof(pattern));
+	difference = comparison_difference(
+		&arena, &(struct comparison){ &code, &predicted, &seen, 0, false });
+	if (difference)
+		fail_msg("%s", difference);
+	branch_list_release(&predicted);
+	branch_list_release(&seen);
+}
+
+TEST(each_workload_runs_as_predicted)
+{
+	confirm(&workload_ladder);
+	confirm(&workload_dispatch);
+	confirm(&workload_nest);
+	confirm(&workload_mixed);
+}
+
+TEST(a_pattern_depends_only_on_its_seed)
+{
+	uint64_t seed = 1, same_seed = 1, other_seed = 2;
+	uint8_t whole[64], in_halves[64], other[64];
+
+	workload_pattern(&seed, whole, 64);
+	workload_pattern(&same_seed, in_halves, 32);
+	workload_pattern(&same_seed, in_halves + 32, 32);
+	workload_pattern(&other_seed, other, 64);
+	assert_memory_equal(whole, in_halves, 64);
+	assert_memory_not_equal(whole, other, 64);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(each_workload_runs_as_predicted),
+		cmocka_unit_test(a_pattern_depends_only_on_its_seed),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
