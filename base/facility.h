@@ -14,7 +14,7 @@ enum facility {
 
 /* The stable name that scripts use: "bts-aux". */
 const char *facility_id(enum facility facility);
-/* The name in a sentence: "BTS (intel_bts)". */
+/* The name in a sentence: "Intel PT". */
 const char *facility_title(enum facility facility);
 /* Who records this way. */
 const char *facility_users(enum facility facility);

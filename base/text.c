@@ -10,12 +10,12 @@
 
 /* Valid characters that are not safe to show, as inclusive ranges of their UTF-8 form. */
 static const struct {
-	const char *first, *last;
+	uint8_t first[4], last[4];
 } unsafe_ranges[] = {
-	{ "\xc2\x80", "\xc2\x9f" },	    /* C1 controls, which terminals obey */
-	{ "\xe2\x80\xa8", "\xe2\x80\xae" }, /* line separators and direction overrides */
-	{ "\xe2\x81\xa6", "\xe2\x81\xa9" }, /* direction isolates */
-	{ "\xef\xbf\xbe", "\xef\xbf\xbf" }, /* not allowed in XML */
+	{ { 0xc2, 0x80 }, { 0xc2, 0x9f } },		/* C1 controls, which terminals obey */
+	{ { 0xe2, 0x80, 0xa8 }, { 0xe2, 0x80, 0xae } }, /* line separators, direction overrides */
+	{ { 0xe2, 0x81, 0xa6 }, { 0xe2, 0x81, 0xa9 } }, /* direction isolates */
+	{ { 0xef, 0xbf, 0xbe }, { 0xef, 0xbf, 0xbf } }, /* not allowed in XML */
 };
 
 static bool is_utf8(const char *bytes, size_t size)
@@ -37,8 +37,8 @@ static size_t printable_length(const char *at, size_t left)
 	if (length > left || !is_utf8(at, length))
 		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(unsafe_ranges); i++)
-		if (strncmp(at, unsafe_ranges[i].first, length) >= 0 &&
-		    strncmp(at, unsafe_ranges[i].last, length) <= 0)
+		if (memcmp(at, unsafe_ranges[i].first, length) >= 0 &&
+		    memcmp(at, unsafe_ranges[i].last, length) <= 0)
 			return 0;
 	return length;
 }

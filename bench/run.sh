@@ -2,9 +2,11 @@
 # run.sh PROGRAM
 # Times the program beside the tools that people already run, and measures its memory.
 set -euo pipefail
-program=$1
+program=$(realpath "$1")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+# Where a folder named tests exists, perf looks for its own there and silently runs fewer.
+cd "$work"
 
 # median_ms COMMAND [HYPERFINE_OPTION]...
 median_ms() {
@@ -29,6 +31,7 @@ compare() {
 
 "$program" probe >"$work/report"
 sed -n 2p "$work/report"
+perf test 'Intel PT' 2>&1 | sed 's/  */ /g; s/^/perf test:/'
 echo 'Medians of wall time:'
 compare probe "$program probe" lscpu 3 --warmup 20 --runs 200
 compare run "$program" 'perf test "Intel PT"' 1 --warmup 5 --runs 50

@@ -141,11 +141,25 @@ static void withhold_remedy(struct finding *finding)
 	finding->risk = NULL;
 }
 
+static int rank(const struct finding *finding)
+{
+	return finding->first_for ? __builtin_ctz(finding->first_for) : FACILITY_COUNT;
+}
+
+static void insert(struct findings *findings, const struct finding *finding)
+{
+	size_t at = findings->count++;
+
+	findings->items = array_grow(findings->items, at, sizeof(*finding));
+	for (; at && rank(&findings->items[at - 1]) > rank(finding); at--)
+		findings->items[at] = findings->items[at - 1];
+	findings->items[at] = *finding;
+}
+
 static void try_rule(struct search *search, const struct rule *rule, bool from_facts)
 {
 	struct finding finding = { .rule = rule,
 				   .facilities = facilities_hit(search, rule, from_facts) };
-	struct findings *findings = &search->findings;
 
 	if (!finding.facilities)
 		return;
@@ -158,8 +172,7 @@ static void try_rule(struct search *search, const struct rule *rule, bool from_f
 		if (rule->cause <= CAUSE_KERNEL)
 			search->hopeless |= finding.facilities;
 	}
-	findings->items = array_grow(findings->items, findings->count, sizeof(finding));
-	findings->items[findings->count++] = finding;
+	insert(&search->findings, &finding);
 }
 
 struct findings findings_for(const struct facts *facts, const struct results *results)

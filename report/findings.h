@@ -14,7 +14,7 @@ struct finding {
 	size_t evidence_count;
 };
 
-/* By cause, so a facility's first finding is its first cause. Notes come last. */
+/* First causes in the order of the facilities, then further blockers by cause, then notes. */
 struct findings {
 	struct finding *items;
 	size_t count;

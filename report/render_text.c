@@ -91,7 +91,7 @@ static void print_answer(const struct report *report, const struct canvas *canva
 		const struct verdict *verdict = &report->verdicts[facility];
 		bool is_expected = verdict->finding && verdict->finding->rule->is_expected;
 
-		fprintf(canvas->out, "  %-14s%-19s", facility_id(facility),
+		fprintf(canvas->out, "  %-14s%-14s", facility_id(facility),
 			facility_title(facility));
 		paint(canvas, is_expected ? FAINT : verdict_colour(verdict->status), 13,
 		      verdict_status_name(verdict->status));
@@ -157,15 +157,19 @@ static void print_checks(const struct report *report, const struct canvas *canva
 
 static void print_requirements(const struct report *report, const struct canvas *canvas)
 {
+	struct arena *arena = report->facts->arena;
+
 	if (report->requirement_count)
 		fputc('\n', canvas->out);
 	for (size_t i = 0; i < report->requirement_count; i++) {
 		const struct requirement *requirement = &report->requirements[i];
+		const char *option = arena_printf(arena, "--require %s", requirement->name);
 
-		print_outcome(canvas, requirement->met ? CHECK_PASS : CHECK_FAIL,
-			      requirement->met ? "met" : "unmet",
-			      arena_printf(report->facts->arena, "--require %s (%s)",
-					   requirement->name, requirement->reason));
+		if (requirement->met)
+			print_outcome(canvas, CHECK_PASS, "met", option);
+		else
+			print_outcome(canvas, CHECK_FAIL, "unmet",
+				      arena_printf(arena, "%s: %s", option, requirement->reason));
 	}
 }
 

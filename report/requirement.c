@@ -48,9 +48,9 @@ void requirement_judge(struct requirement *requirement, const struct facts *fact
 
 	requirement->met = verdict->status == VERDICT_WORKS ||
 			   (verdict->status == VERDICT_AVAILABLE && !was_asked);
-	requirement->reason =
-		arena_printf(facts->arena, "%s: %s. %s", facility_id(requirement->facility),
-			     verdict_status_name(verdict->status), verdict->summary);
+	requirement->reason = arena_printf(facts->arena, "The verdict for %s is \"%s\". %s",
+					   facility_id(requirement->facility),
+					   verdict_status_name(verdict->status), verdict->summary);
 	if (!requirement->met || !requirement->capability)
 		return;
 

@@ -6,8 +6,8 @@
 
 struct requirement {
 	const char *name;
-	enum facility facility;
 	const char *capability; /* a file in caps/, or NULL */
+	enum facility facility;
 	bool met;
 	const char *reason;
 };

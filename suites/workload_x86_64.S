@@ -7,6 +7,7 @@
 #include <asm/unistd.h>
 #include <cet.h>
 
+/* PERF_EVENT_IOC_*: their header is not for assembly. */
 #define IOC_ENABLE 0x2400
 #define IOC_DISABLE 0x2401
 

@@ -12,6 +12,7 @@ sub thrice { return join ' ', (@_) x 3 }
 my $default = report_of('default');
 is fact($default, 'perf.paranoid'), 3, 'Debian boots with perf_event_paranoid 3';
 is verdicts($default), thrice('unavailable/permission'), '... which keeps nobody from tracing';
+is $default->{findings}[0]{id}, 'permission.paranoid', '... and is said first';
 is $default->{status}, 0, '... and is no failure';
 is $default->{checks}[0]{reason}, 'perf_event_open is refused: Permission denied', '... and skips the ring checks';
 

@@ -48,7 +48,7 @@ static void observe(pid_t child, struct branch_list *seen)
 {
 	struct code_map code = workload_code();
 	unsigned int system_calls = 0;
-	uint64_t ip = 0;
+	uint64_t ip = single_step(child);
 
 	while (ip != code.start)
 		ip = single_step(child);
