@@ -18,7 +18,7 @@ sub shape {
 	return "$path " . (JSON::PP::is_bool($value) ? 'boolean' : $encoder->encode($value) =~ /^"/ ? 'string' : 'number');
 }
 
-my $today = decode_json(render([ nobody(), 'trials/bts-aux.open' => EACCES ], 'json',
+my $today = decode_json(render([ nobody(), $PARANOID => 3, refusing(EACCES) ], 'json',
 	qw(require pt result ring.order skip none why))->{out});
 my %has = map { ($_ => 1) } shape($today, ''),
 	run($PROGRAM, 'list')->{out} =~ /^(\S+)/mg,
