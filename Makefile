@@ -12,12 +12,12 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sani
 # Expanded late, so that "make deps run" finds what deps has just installed.
 ALL_CPPFLAGS = -I. -I$(BUILD) -D_GNU_SOURCE \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags libcpuid jansson)) $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 $(WARNINGS) $(SANITIZERS) $(CFLAGS)
+ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
 ALL_LDLIBS = $(shell $(PKG_CONFIG) --libs libcpuid jansson) $(LDLIBS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
 
 objects = $(patsubst %,$(BUILD)/%.o,$(basename $(sort $(wildcard $(1)))))
-LIBRARY_OBJECTS := $(call objects,base/*.c decode/*.c probes/*.c suites/*.[cS] report/*.c)
+LIBRARY_OBJECTS := $(call objects,base/*.c decode/*.c probes/*.c suites/*.[cS] suites/checks/*.c report/*.c)
 CLI_OBJECTS := $(call objects,cli/*.c)
 PROGRAM := $(BUILD)/hwtrace-check
 

@@ -3,9 +3,10 @@
 static const struct {
 	const char *id, *title, *users;
 } facilities[FACILITY_COUNT] = {
-	[FACILITY_PT] = { "pt", "Intel PT", "gdb's record btrace pt, perf record -e intel_pt//" },
+	[FACILITY_PT] = { "pt", "Intel PT",
+			  "gdb's record btrace pt or perf record -e intel_pt//u" },
 	[FACILITY_BTS] = { "bts", "BTS", "gdb's record btrace bts" },
-	[FACILITY_BTS_AUX] = { "bts-aux", "intel_bts", "perf record -e intel_bts//" },
+	[FACILITY_BTS_AUX] = { "bts-aux", "intel_bts", "perf record -e intel_bts//u" },
 	[FACILITY_CORESIGHT] = { "coresight", "CoreSight", "perf record -e cs_etm//" },
 	[FACILITY_BRANCH_STACK] = { "branch-stack", "LBR/BRS/BRBE", "perf record -b" },
 	[FACILITY_SPE] = { "spe", "SPE", "perf record -e arm_spe//" },

@@ -1,6 +1,7 @@
 #include "base/perf.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -18,7 +19,7 @@ union perf_attr perf_attr_user(uint32_t type)
 	return attr;
 }
 
-void perf_attr_add_config(union perf_attr *attr, unsigned int word, uint64_t bits)
+uint64_t *perf_attr_config(union perf_attr *attr, unsigned int word)
 {
 	static const size_t offsets[PERF_CONFIG_WORDS] = {
 		offsetof(struct perf_event_attr, config),
@@ -27,14 +28,20 @@ void perf_attr_add_config(union perf_attr *attr, unsigned int word, uint64_t bit
 		128,
 	};
 
-	attr->words[offsets[word] / sizeof(uint64_t)] |= bits;
+	return &attr->words[offsets[word] / sizeof(uint64_t)];
 }
 
-int perf_open(const union perf_attr *attr, unsigned long flags)
+void perf_attr_set_aux_action(union perf_attr *attr, uint32_t action)
+{
+	memcpy((char *)attr + 116, &action, sizeof(action));
+}
+
+int perf_open(const union perf_attr *attr, struct perf_place place)
 {
 	/* The kernel writes to the structure when it refuses its size. */
 	union perf_attr copy = *attr;
-	long fd = syscall(SYS_perf_event_open, &copy, 0, -1, -1, flags);
+	long fd =
+		syscall(SYS_perf_event_open, &copy, place.pid, place.cpu, place.group, place.flags);
 
 	return fd < 0 ? -errno : (int)fd;
 }
@@ -60,7 +67,7 @@ int perf_map(int fd, const struct perf_layout *layout, struct perf_mapping *mapp
 		return -errno;
 	*mapping = (struct perf_mapping){
 		.header = area,
-		.data = (const uint8_t *)area + page_size(),
+		.data = (uint8_t *)area + page_size(),
 		.data_size = layout->data_pages * page_size(),
 		.aux_size = layout->aux_pages * page_size(),
 	};
@@ -74,4 +81,13 @@ int perf_map(int fd, const struct perf_layout *layout, struct perf_mapping *mapp
 		return -errno;
 	mapping->aux = area;
 	return 0;
+}
+
+void perf_unmap(struct perf_mapping *mapping)
+{
+	if (mapping->aux)
+		munmap(mapping->aux, mapping->aux_size);
+	if (mapping->header)
+		munmap(mapping->header, page_size() + mapping->data_size);
+	*mapping = (struct perf_mapping){ 0 };
 }

@@ -8,6 +8,8 @@
 #include <stdint.h>
 
 #define PERF_CONFIG_WORDS 4
+/* No PMU has it, so an event of this type gets as far as ENOENT. */
+#define PERF_TYPE_NONE 0x7fffffff
 
 /* Leaves room for config3, which headers before Linux 6.3 do not declare. */
 union perf_attr {
@@ -17,11 +19,28 @@ union perf_attr {
 
 /* A disabled event that sees only user space, as GDB's do. */
 union perf_attr perf_attr_user(uint32_t type);
-/* Adds @bits to config (@word 0) or to config1, 2 or 3. */
-void perf_attr_add_config(union perf_attr *attr, unsigned int word, uint64_t bits);
+/* config for @word 0, else config1, 2 or 3. */
+uint64_t *perf_attr_config(union perf_attr *attr, unsigned int word);
 
-/* Opens the event for the calling thread, on any CPU. */
-int perf_open(const union perf_attr *attr, unsigned long flags);
+/* aux_action, which headers before Linux 6.13 do not declare either. */
+enum {
+	AUX_START_PAUSED = 1,
+	AUX_PAUSE = 2,
+	AUX_RESUME = 4
+};
+void perf_attr_set_aux_action(union perf_attr *attr, uint32_t action);
+
+/* Where an event counts. */
+struct perf_place {
+	int pid;   /* 0 for the calling thread, -1 for whatever runs on the CPU */
+	int cpu;   /* -1 for any */
+	int group; /* the leader's descriptor, or -1 */
+	unsigned long flags;
+};
+
+#define PERF_THIS_THREAD ((struct perf_place){ 0, -1, -1, 0 })
+
+int perf_open(const union perf_attr *attr, struct perf_place place);
 
 struct perf_layout {
 	size_t data_pages;
@@ -31,12 +50,13 @@ struct perf_layout {
 
 struct perf_mapping {
 	struct perf_event_mmap_page *header;
-	const uint8_t *data, *aux;
+	uint8_t *data, *aux;
 	size_t data_size, aux_size;
 };
 
-/* The mappings last as long as the process: only short-lived children make them. */
+/* After a failure, the header may be mapped without the AUX ring. */
 int perf_map(int fd, const struct perf_layout *layout, struct perf_mapping *mapping);
+void perf_unmap(struct perf_mapping *mapping);
 
 size_t page_size(void);
 

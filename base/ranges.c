@@ -24,6 +24,19 @@ unsigned int ranges_count(const struct ranges *set)
 	return (unsigned int)count;
 }
 
+unsigned int ranges_next(const struct ranges *set, unsigned int from)
+{
+	while (from < RANGES_LIMIT && !ranges_has(set, from))
+		from++;
+	return from;
+}
+
+void ranges_intersect(struct ranges *set, const struct ranges *other)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(set->words); i++)
+		set->words[i] &= other->words[i];
+}
+
 static bool take_number(const char **cursor, unsigned int limit, unsigned int *number)
 {
 	unsigned long value;

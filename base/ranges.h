@@ -21,6 +21,9 @@ const char *ranges_format(struct arena *arena, const struct ranges *set);
 void ranges_add(struct ranges *set, unsigned int number);
 bool ranges_has(const struct ranges *set, unsigned int number);
 unsigned int ranges_count(const struct ranges *set);
+/* The least member from @from on, or RANGES_LIMIT. */
+unsigned int ranges_next(const struct ranges *set, unsigned int from);
+void ranges_intersect(struct ranges *set, const struct ranges *other);
 
 /* The CPUs that the calling thread may run on. Each returns 0 or -errno. */
 int affinity_get(struct ranges *cpus);

@@ -4,6 +4,37 @@
 
 #include <jansson.h>
 
+/* The need, then any capability, then "dangerous". */
+static json_t *needs_of(const struct check *check)
+{
+	json_t *needs = memory_check(json_pack("[s]", need_name(check->need)));
+
+	if (check->capability)
+		json_array_append_new(needs, json_sprintf("pt.%s", check->capability));
+	if (check->dangerous)
+		json_array_append_new(needs, json_string("--dangerous"));
+	return needs;
+}
+
+static void print_line(FILE *out, const struct check *check)
+{
+	fprintf(out, "%-29s %-12s %s", check->id, need_name(check->need), check->promise);
+	if (check->capability)
+		fprintf(out, " [pt.%s]", check->capability);
+	fputs(check->dangerous ? " [--dangerous]\n" : "\n", out);
+}
+
+static json_t *check_json(const struct check *check)
+{
+	const struct defect *defect = check->suspect;
+
+	return json_pack("{s:s, s:s, s:o, s:o*}", "id", check->id, "promise", check->promise,
+			 "needs", needs_of(check), "known_defect",
+			 defect ? json_pack("{s:s, s:s, s:s}", "symptom", defect->symptom, "fix",
+					    defect->fix, "fixed_in", defect->fixed_in)
+				: NULL);
+}
+
 void list_checks(const struct options *options, FILE *out)
 {
 	bool as_json = options->format->render == render_json;
@@ -16,12 +47,9 @@ void list_checks(const struct options *options, FILE *out)
 		if (!options_select(options, check))
 			continue;
 		if (as_json)
-			json_array_append_new(
-				checks, json_pack("{s:s, s:s, s:[s]}", "id", check->id, "promise",
-						  check->promise, "needs", need_name(check->need)));
+			json_array_append_new(checks, check_json(check));
 		else
-			fprintf(out, "%-29s %-12s %s\n", check->id, need_name(check->need),
-				check->promise);
+			print_line(out, check);
 	}
 	if (as_json) {
 		json_dumpf(root, out, JSON_INDENT(2));

@@ -31,7 +31,7 @@ static void run_checks(const struct options *options, const struct facts *facts,
 		if (!options_select(options, check))
 			continue;
 		terminal_show_progress(results->count, total, check->id);
-		result = check_run(check, facts, CHECK_DEADLINE_MS);
+		result = check_run(check, facts, options->plan);
 		results_add(results, &result);
 	}
 	terminal_clear_progress();

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MOST_REPEATS 10000
+
 const char options_help[] =
 	"Usage: " PROGRAM_NAME " [COMMAND] [OPTION]...\n"
 	"Does hardware branch tracing work on this machine? If not, why, and what helps?\n"
@@ -24,6 +26,9 @@ const char options_help[] =
 	"  --require LIST    exit 3 unless these work, for example pt,bts,pt.ptwrite\n"
 	"  --only GLOB       run only the checks whose id matches, for example 'pt.*'\n"
 	"  --skip GLOB       leave out the checks whose id matches\n"
+	"  --repeat N        run each check N times, with different seeds\n"
+	"  --seed N          the first seed of the workloads' patterns (default 1)\n"
+	"  --dangerous       also run the checks that can crash an unfixed kernel\n"
 	"  -v, --verbose     in text, also show the passed checks and all facts\n"
 	"  -h, --help        show this help\n"
 	"  --version         show the version\n"
@@ -39,6 +44,9 @@ enum {
 	OPT_REQUIRE,
 	OPT_ONLY,
 	OPT_SKIP,
+	OPT_REPEAT,
+	OPT_SEED,
+	OPT_DANGEROUS,
 	OPT_VERSION
 };
 
@@ -48,6 +56,9 @@ static const struct option long_options[] = {
 	{ "require", required_argument, NULL, OPT_REQUIRE },
 	{ "only", required_argument, NULL, OPT_ONLY },
 	{ "skip", required_argument, NULL, OPT_SKIP },
+	{ "repeat", required_argument, NULL, OPT_REPEAT },
+	{ "seed", required_argument, NULL, OPT_SEED },
+	{ "dangerous", no_argument, NULL, OPT_DANGEROUS },
 	{ "verbose", no_argument, NULL, 'v' },
 	{ "help", no_argument, NULL, 'h' },
 	{ "version", no_argument, NULL, OPT_VERSION },
@@ -127,6 +138,22 @@ static const char *add_list(struct arena *arena, struct options *options, int op
 	return problem;
 }
 
+static const char *take_number(struct arena *arena, struct run_plan *plan, int option)
+{
+	bool is_repeat = option == OPT_REPEAT;
+	int least = is_repeat ? 1 : 0, most = is_repeat ? MOST_REPEATS : INT32_MAX;
+	int64_t number;
+
+	if (text_to_number(optarg, 10, &number) || number < least || number > most)
+		return arena_printf(arena, "%s needs a number from %d to %d, not '%s'",
+				    is_repeat ? "--repeat" : "--seed", least, most, optarg);
+	if (is_repeat)
+		plan->repeat = (unsigned int)number;
+	else
+		plan->seed = (uint64_t)number;
+	return NULL;
+}
+
 /* @word is the last argument that getopt_long() has finished with. */
 static const char *describe_bad_option(struct arena *arena, const char *word)
 {
@@ -156,6 +183,12 @@ static const char *take_option(struct arena *arena, struct options *options, int
 	case OPT_ONLY:
 	case OPT_SKIP:
 		return add_list(arena, options, option, optarg);
+	case OPT_REPEAT:
+	case OPT_SEED:
+		return take_number(arena, &options->plan, option);
+	case OPT_DANGEROUS:
+		options->plan.dangerous = true;
+		return NULL;
 	case 'v':
 		options->verbose = true;
 		return NULL;
@@ -204,7 +237,7 @@ const char *options_parse(struct arena *arena, int argc, char **argv, struct opt
 	const char *problem = NULL;
 	int option;
 
-	*options = (struct options){ .command = COMMAND_RUN };
+	*options = (struct options){ .command = COMMAND_RUN, .plan = DEFAULT_RUN_PLAN };
 	while (!problem && (option = getopt_long(argc, argv, ":hv", long_options, NULL)) != -1) {
 		if (option == 'h' || option == OPT_VERSION) {
 			options->command = option == 'h' ? COMMAND_HELP : COMMAND_VERSION;

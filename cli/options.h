@@ -2,7 +2,7 @@
 #define CLI_OPTIONS_H
 
 #include "report/render.h"
-#include "suites/check.h"
+#include "suites/runner.h"
 
 enum command {
 	COMMAND_RUN,
@@ -22,6 +22,7 @@ struct options {
 	const struct format *format;
 	const char *output_folder; /* may be NULL */
 	bool verbose;
+	struct run_plan plan;
 	struct globs only, skip;
 	struct requirement *requirements;
 	size_t requirement_count;

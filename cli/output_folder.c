@@ -3,6 +3,7 @@
 #include "report/render.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -25,31 +26,66 @@ const char *output_folder_prepare(struct arena *arena, const char *folder)
 	return access(inside, W_OK | X_OK) ? failure(arena, "write into", folder, errno) : NULL;
 }
 
-static const char *final_path(struct arena *arena, const char *folder, const struct format *format)
+struct file {
+	const char *path, *draft_path;
+	const char *bytes;
+	size_t size;
+};
+
+struct files {
+	struct file *items;
+	size_t count;
+};
+
+static void add_file(struct arena *arena, struct files *files, const char *folder, const char *name,
+		     const char *bytes, size_t size)
 {
-	return arena_printf(arena, "%s/%s", folder, format->file);
+	files->items = array_grow(files->items, files->count, sizeof(*files->items));
+	files->items[files->count++] =
+		(struct file){ arena_printf(arena, "%s/%s", folder, name),
+			       arena_printf(arena, "%s/.%s.%d", folder, name, getpid()), bytes,
+			       size };
 }
 
-static const char *draft_path(struct arena *arena, const char *folder, const struct format *format)
+static struct files files_of(const struct report *report, const char *folder)
 {
-	return arena_printf(arena, "%s/.%s.%d", folder, format->file, getpid());
+	struct arena *arena = report->facts->arena;
+	struct files files = { 0 };
+
+	for (const struct format *format = report_formats; format->name; format++) {
+		struct collector text;
+
+		if (!format->file)
+			continue;
+		format->render(report, &(struct canvas){ .out = collector_open(&text) });
+		collector_close(&text, arena);
+		add_file(arena, &files, folder, format->file, text.bytes, text.size);
+	}
+	for (size_t i = 0; i < report->results->count; i++) {
+		const struct check_result *result = &report->results->items[i];
+
+		if (result->trace_size)
+			add_file(arena, &files, folder, arena_printf(arena, "%s.trace", result->id),
+				 result->trace, result->trace_size);
+	}
+	return files;
 }
 
 /* Returns 0 or an errno. */
-static int write_draft(const struct report *report, const struct format *format, const char *path)
+static int write_draft(const struct file *file)
 {
-	struct canvas canvas = { 0 };
 	int error = 0;
+	FILE *out;
 
 	/* A killed run can have left one. Exclusive creation never follows a planted link. */
-	unlink(path);
-	canvas.out = fopen(path, "wxe");
-	if (!canvas.out)
+	unlink(file->draft_path);
+	out = fopen(file->draft_path, "wxe");
+	if (!out)
 		return errno;
-	format->render(report, &canvas);
-	if (fflush(canvas.out) || ferror(canvas.out) || fsync(fileno(canvas.out)))
-		error = errno ? errno : EIO;
-	if (fclose(canvas.out) && !error)
+	if (fwrite(file->bytes, 1, file->size, out) != file->size || fflush(out) ||
+	    fsync(fileno(out)))
+		error = errno;
+	if (fclose(out) && !error)
 		error = errno;
 	return error;
 }
@@ -57,25 +93,21 @@ static int write_draft(const struct report *report, const struct format *format,
 const char *output_folder_write(const struct report *report, const char *folder)
 {
 	struct arena *arena = report->facts->arena;
-	const struct format *format;
+	struct files files = files_of(report, folder);
 	const char *problem = NULL;
 
-	for (format = report_formats; format->name && !problem; format++) {
-		int error = format->file
-				    ? write_draft(report, format, draft_path(arena, folder, format))
-				    : 0;
+	for (size_t i = 0; i < files.count && !problem; i++) {
+		int error = write_draft(&files.items[i]);
 
 		if (error)
-			problem = failure(arena, "write", final_path(arena, folder, format), error);
+			problem = failure(arena, "write", files.items[i].path, error);
 	}
-	for (format = report_formats; format->name; format++) {
-		if (!format->file)
-			continue;
-		if (!problem &&
-		    rename(draft_path(arena, folder, format), final_path(arena, folder, format)))
-			problem = failure(arena, "write", final_path(arena, folder, format), errno);
+	for (size_t i = 0; i < files.count; i++) {
+		if (!problem && rename(files.items[i].draft_path, files.items[i].path))
+			problem = failure(arena, "write", files.items[i].path, errno);
 		if (problem)
-			unlink(draft_path(arena, folder, format));
+			unlink(files.items[i].draft_path);
 	}
+	free(files.items);
 	return problem;
 }

@@ -7,7 +7,10 @@
 /* Creates the folder and its parents, and sees that it can be written, before any check runs. */
 const char *output_folder_prepare(struct arena *arena, const char *folder);
 
-/* No file gets its final name until all are whole on disk, so a full disk keeps the old reports. */
+/*
+ * Writes each format, and the raw trace of each failed check as ID.trace. No file gets its final
+ * name until all are whole on disk, so a full disk keeps the old reports.
+ */
 const char *output_folder_write(const struct report *report, const char *folder);
 
 #endif

@@ -19,10 +19,21 @@ const struct branch_site *code_next_site(const struct code_map *code, uint64_t i
 	return ip >= code->start && low < code->count ? &code->sites[low] : NULL;
 }
 
-void branch_list_add(struct branch_list *list, uint64_t from, uint64_t to, bool taken)
+bool is_kernel_address(uint64_t address)
+{
+	return address >> 63;
+}
+
+void branch_list_add_at(struct branch_list *list, uint64_t from, uint64_t to, bool taken,
+			size_t offset)
 {
 	list->items = array_grow(list->items, list->count, sizeof(*list->items));
-	list->items[list->count++] = (struct branch){ from, to, taken };
+	list->items[list->count++] = (struct branch){ from, to, taken, (uint32_t)offset };
+}
+
+void branch_list_add(struct branch_list *list, uint64_t from, uint64_t to, bool taken)
+{
+	branch_list_add_at(list, from, to, taken, 0);
 }
 
 void branch_list_release(struct branch_list *list)

@@ -39,7 +39,10 @@ struct branch {
 	uint64_t from;
 	uint64_t to; /* the next instruction, if not taken */
 	bool taken;
+	uint32_t offset; /* where in a trace it was found */
 };
+
+bool is_kernel_address(uint64_t address);
 
 /* Starts zeroed. */
 struct branch_list {
@@ -48,6 +51,8 @@ struct branch_list {
 };
 
 void branch_list_add(struct branch_list *list, uint64_t from, uint64_t to, bool taken);
+void branch_list_add_at(struct branch_list *list, uint64_t from, uint64_t to, bool taken,
+			size_t offset);
 void branch_list_release(struct branch_list *list);
 
 /* Where and why a decoder stopped early. */

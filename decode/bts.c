@@ -4,11 +4,6 @@
 #include <errno.h>
 #include <string.h>
 
-static bool is_kernel_address(uint64_t address)
-{
-	return address >> 63;
-}
-
 int bts_decode(const uint8_t *bytes, size_t size, size_t ring_offset, size_t ring_size,
 	       struct branch_list *branches, struct decode_error *error)
 {
@@ -36,7 +31,7 @@ int bts_decode(const uint8_t *bytes, size_t size, size_t ring_offset, size_t rin
 		 * of a chunk as they were. Interrupts and system calls leak their kernel end.
 		 */
 		if (from && !is_kernel_address(from) && !is_kernel_address(to))
-			branch_list_add(branches, from, to, true);
+			branch_list_add_at(branches, from, to, true, at - BTS_RECORD_SIZE);
 	}
 	return 0;
 }

@@ -17,6 +17,7 @@ struct flow {
 	bool at_end;	     /* there is none */
 	uint64_t tnt_bits;
 	unsigned int tnt_count;
+	size_t tnt_offset, used_offset; /* of those bits, and of the packet that steered last */
 
 	enum {
 		FLOW_OFF,	  /* may resume anywhere */
@@ -107,9 +108,11 @@ static int take_tnt(struct flow *flow, bool *taken)
 	if (!flow->tnt_count) {
 		flow->tnt_bits = flow->next.tnt_bits;
 		flow->tnt_count = flow->next.tnt_count;
+		flow->tnt_offset = flow->next.offset;
 		err = advance(flow);
 	}
 	flow->blind_steps = 0;
+	flow->used_offset = flow->tnt_offset;
 	*taken = flow->tnt_bits >> --flow->tnt_count & 1;
 	return err;
 }
@@ -120,6 +123,7 @@ static int take_tip(struct flow *flow, uint64_t *target)
 	if (!next_is(flow, PT_TIP) || !flow->next.has_ip)
 		return reject(flow, "an indirect branch or return has no TIP");
 	*target = flow->next.ip;
+	flow->used_offset = flow->next.offset;
 	return advance(flow);
 }
 
@@ -173,7 +177,7 @@ static int follow_branch(struct flow *flow, const struct branch_site *site)
 	if (site->kind == BRANCH_CALL || site->kind == BRANCH_INDIRECT_CALL)
 		push_return(flow, site->next);
 	flow->ip = taken ? target : site->next;
-	branch_list_add(flow->branches, site->address, flow->ip, taken);
+	branch_list_add_at(flow->branches, site->address, flow->ip, taken, flow->used_offset);
 	return 0;
 }
 

@@ -51,7 +51,14 @@ static const struct pt_format {
 	[PT_CFE] = { "cfe", 0xffff, 0x1302, 4, 0x800000 },
 	[PT_EVD] = { "evd", 0xffff, 0x5302, 11, 0 },
 	[PT_TRIG] = { "trig", 0xff, 0xd9, 3, 0x8000 },
+	[PT_BBP] = { "bbp", 0xffff, 0x6302, 3, 0 },
+	[PT_BIP] = { "bip", 0x07, 0x04, 1, 0 }, /* a short TNT outside a block */
+	[PT_BEP] = { "bep", 0x7fff, 0x3302, 2, 0x8000 },
 };
+
+#define KEEP_BLOCK_OPEN                                                                      \
+	(BIT(PT_PAD) | BIT(PT_TSC) | BIT(PT_TMA) | BIT(PT_MTC) | BIT(PT_CYC) | BIT(PT_CBR) | \
+	 BIT(PT_MNT) | BIT(PT_FUP) | BIT(PT_EXSTOP) | BIT(PT_PWRE) | BIT(PT_PWRX) | BIT(PT_BIP))
 
 const char *pt_kind_name(enum pt_kind kind)
 {
@@ -66,19 +73,21 @@ static uint64_t load_le(const uint8_t *bytes, size_t size)
 	return le64toh(value);
 }
 
-static enum pt_kind identify(uint32_t start)
+static enum pt_kind identify(uint32_t start, bool in_block)
 {
 	/* 0x02 has a short TNT's low bit, but begins the two-byte opcodes. */
 	bool extended = (start & 0xff) == 0x02;
 	enum pt_kind kind = 0;
 
+	if (in_block && (start & formats[PT_BIP].mask) == formats[PT_BIP].opcode)
+		return PT_BIP;
 	while (kind < PT_KIND_COUNT && ((start & formats[kind].mask) != formats[kind].opcode ||
 					(kind == PT_TNT_8 && extended)))
 		kind++;
 	return kind;
 }
 
-static bool carries_ip(enum pt_kind kind)
+bool pt_carries_ip(enum pt_kind kind)
 {
 	return kind == PT_TIP || kind == PT_TIP_PGE || kind == PT_TIP_PGD || kind == PT_FUP;
 }
@@ -102,7 +111,7 @@ static int packet_size(enum pt_kind kind, uint32_t start, const uint8_t *at, siz
 {
 	static const int size_by_compression[8] = { 1, 3, 5, 7, 7, -EBADMSG, 9, -EBADMSG };
 
-	if (carries_ip(kind))
+	if (pt_carries_ip(kind))
 		return size_by_compression[at[0] >> 5];
 	if (kind == PT_CYC)
 		return cyc_size(at, left);
@@ -143,8 +152,12 @@ static int read_tnt(uint64_t payload, struct pt_item *packet)
 static int read_payload(struct pt_reader *reader, const uint8_t *at, size_t size,
 			struct pt_item *packet)
 {
-	if (carries_ip(packet->kind))
+	if (pt_carries_ip(packet->kind))
 		read_ip(reader, at, size, packet);
+	if (packet->kind == PT_TSC || packet->kind == PT_BIP)
+		packet->payload = load_le(at + 1, size - 1);
+	if (packet->kind == PT_PTW)
+		packet->payload = load_le(at + 2, size - 2);
 	if (packet->kind == PT_TNT_8)
 		return read_tnt(at[0] >> 1, packet);
 	if (packet->kind == PT_TNT_64)
@@ -159,6 +172,19 @@ static int read_payload(struct pt_reader *reader, const uint8_t *at, size_t size
 	return 0;
 }
 
+static void track_block(struct pt_reader *reader, const uint8_t *at, struct pt_item *packet)
+{
+	if (packet->kind == PT_BIP) {
+		packet->block_type = reader->block_type;
+		packet->item_id = at[0] >> 3;
+	} else if (packet->kind == PT_BBP) {
+		reader->block_type = at[2] & 0x1f;
+		reader->block_item_size = at[2] & 0x80 ? 4 : 8;
+	} else if (!(KEEP_BLOCK_OPEN & BIT(packet->kind))) {
+		reader->block_item_size = 0;
+	}
+}
+
 int pt_reader_next(struct pt_reader *reader, struct pt_item *packet)
 {
 	size_t left = reader->size - reader->offset;
@@ -171,20 +197,24 @@ int pt_reader_next(struct pt_reader *reader, struct pt_item *packet)
 		return -ENODATA;
 	at = reader->bytes + reader->offset;
 	start = (uint32_t)load_le(at, left < 4 ? left : 4);
-	packet->kind = identify(start);
+	packet->kind = identify(start, reader->block_item_size);
 	if (packet->kind == PT_KIND_COUNT)
 		return start == 0x02 && left == 1 ? -EMSGSIZE : -EBADMSG;
 
-	size = packet_size(packet->kind, start, at, left);
+	size = packet->kind == PT_BIP ? 1 + reader->block_item_size
+				      : packet_size(packet->kind, start, at, left);
 	if (size < 0)
 		return size;
 	if ((size_t)size > left)
 		return -EMSGSIZE;
 	packet->owns_next_fup = start & formats[packet->kind].fup_bit;
 	err = read_payload(reader, at, (size_t)size, packet);
-	if (!err)
-		reader->offset += (size_t)size;
-	return err;
+	if (err)
+		return err;
+	packet->size = (size_t)size;
+	reader->offset += packet->size;
+	track_block(reader, at, packet);
+	return 0;
 }
 
 bool pt_reader_sync(struct pt_reader *reader)

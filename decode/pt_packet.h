@@ -36,15 +36,20 @@ enum pt_kind {
 	PT_CFE,
 	PT_EVD,
 	PT_TRIG,
+	PT_BBP,
+	PT_BIP,
+	PT_BEP,
 	PT_KIND_COUNT,
 };
 
-/* Only the payloads that control flow depends on are decoded. */
+/* Only the payloads that the checks look at are decoded. */
 struct pt_item {
 	enum pt_kind kind;
-	size_t offset;
-	uint64_t ip;	    /* FUP and the TIP kinds, with compression undone */
-	bool has_ip;	    /* false if the packet suppresses it */
+	size_t offset, size;
+	uint64_t payload;		  /* of TSC, PTW and BIP */
+	unsigned int block_type, item_id; /* of BIP */
+	uint64_t ip;			  /* FUP and the TIP kinds, with compression undone */
+	bool has_ip;			  /* false if the packet suppresses it */
 	bool owns_next_fup; /* the next FUP locates this packet, and is no interrupt */
 	uint64_t tnt_bits;  /* the oldest branch is the highest bit */
 	unsigned int tnt_count;
@@ -56,6 +61,8 @@ struct pt_reader {
 	size_t size;
 	size_t offset;
 	uint64_t last_ip;
+	unsigned int block_type;
+	uint8_t block_item_size; /* 0 outside a PEBS block */
 };
 
 /* Moves to the next PSB at or after the reader's offset. Returns false if there is none. */
@@ -66,6 +73,9 @@ bool pt_reader_sync(struct pt_reader *reader);
  * they are no packet. The reader only moves on success.
  */
 int pt_reader_next(struct pt_reader *reader, struct pt_item *packet);
+
+/* Whether it is a FUP or one of the TIP kinds. */
+bool pt_carries_ip(enum pt_kind kind);
 
 /* As ptdump spells it: "tip.pge". */
 const char *pt_kind_name(enum pt_kind kind);

@@ -150,17 +150,22 @@ static struct fact *kind_fact(struct prober *prober, size_t index, const char *n
 		prober, arena_printf(prober->arena, "cpuid.kind%zu.%s", index, name), origin);
 }
 
+/* EDX is reserved in all the leaves that are kept. */
 static void record_leaf(struct prober *prober, size_t index, const struct cpuid_leaf *leaf)
 {
+	const uint32_t values[] = { leaf->eax, leaf->ebx, leaf->ecx };
 	struct arena *arena = prober->arena;
-	struct fact *fact = kind_fact(
-		prober, index, arena_printf(arena, "leaf_%x_%x", leaf->leaf, leaf->subleaf),
-		arena_printf(arena, "CPUID.0x%x.%u", leaf->leaf, leaf->subleaf));
 
-	if (leaf->known)
-		fact_set_text(prober, fact,
-			      arena_printf(arena, "eax=%08x ebx=%08x ecx=%08x edx=%08x", leaf->eax,
-					   leaf->ebx, leaf->ecx, leaf->edx));
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
+		struct fact *fact = kind_fact(
+			prober, index,
+			arena_printf(arena, "leaf_%x_%x.e%cx", leaf->leaf, leaf->subleaf, "abc"[i]),
+			arena_printf(arena, "CPUID.0x%x.%u:E%cX", leaf->leaf, leaf->subleaf,
+				     "ABC"[i]));
+
+		if (leaf->known)
+			fact_set_hex(fact, values[i]);
+	}
 }
 
 static void record_kind(struct prober *prober, size_t index, const struct core_kind *kind)

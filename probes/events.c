@@ -1,6 +1,5 @@
 #include "probes/events.h"
 
-#include "probes/pmu_format.h"
 #include "probes/pmus.h"
 
 /*
@@ -10,6 +9,10 @@
 #define PT_AUX_PAGES 8
 #define BTS_PAGES 16
 #define SIDEBAND_PAGES 4
+/* A prime, so that samples fall all over a workload. */
+#define BRANCH_STACK_PERIOD 1009
+/* Retired taken branches: the only event that BRS samples on. */
+#define AMD_BRS_EVENT 0xc4
 
 struct event_facts event_facts_for(enum facility facility)
 {
@@ -18,14 +21,16 @@ struct event_facts event_facts_for(enum facility facility)
 		[FACILITY_BTS] = { FACT_NONE, FACT_NONE, FACT_BTS_OPEN, FACT_BTS_MAP },
 		[FACILITY_BTS_AUX] = { FACT_BTS_AUX_PMU, FACT_BTS_AUX_TYPE, FACT_BTS_AUX_OPEN,
 				       FACT_BTS_AUX_MAP },
+		[FACILITY_BRANCH_STACK] = { FACT_NONE, FACT_NONE, FACT_BRANCH_STACK_OPEN,
+					    FACT_BRANCH_STACK_MAP },
 	};
 
 	return table[facility];
 }
 
-static bool find_field(const struct facts *facts, const char *id, struct pmu_field *field)
+bool pt_config_field(const struct facts *facts, const char *name, struct pmu_field *field)
 {
-	const struct fact *format = facts_find(facts, id);
+	const struct fact *format = facts_find(facts, "pt.format.%s", name);
 
 	return format->state == FACT_PRESENT && !pmu_field_parse(format->text, field);
 }
@@ -35,31 +40,41 @@ static void ask_for_branches(const struct facts *facts, union perf_attr *attr)
 {
 	struct pmu_field pt, branch;
 
-	if (find_field(facts, "pt.format.pt", &pt) &&
-	    find_field(facts, "pt.format.branch", &branch)) {
+	if (pt_config_field(facts, "pt", &pt) && pt_config_field(facts, "branch", &branch)) {
 		pmu_field_set(&pt, 1, attr);
 		pmu_field_set(&branch, 1, attr);
 	}
 }
 
-/* On a hybrid CPU, the branch event belongs to one kind of core and is silent on the others. */
+struct ranges allowed_cpus(const struct facts *facts)
+{
+	struct ranges cpus;
+
+	ranges_parse(fact_text_or(facts, FACT_CPU_ALLOWED, ""), RANGES_LIMIT, &cpus);
+	return cpus;
+}
+
+bool core_pmu_cpus(const struct facts *facts, const char *pmu, struct ranges *cpus)
+{
+	const struct fact *list = facts_find(facts, "core.%s.cpus", pmu);
+	struct ranges allowed = allowed_cpus(facts);
+
+	if (list->state != FACT_PRESENT || ranges_parse(list->text, RANGES_LIMIT, cpus))
+		return false;
+	ranges_intersect(cpus, &allowed);
+	return ranges_count(cpus);
+}
+
+/* On a hybrid CPU, a core event belongs to one kind of core and is silent on the others. */
 static void choose_core_pmu(const struct facts *facts, struct trace_event *event)
 {
 	for (const char *const *pmu = core_pmu_names; *pmu; pmu++) {
-		const struct fact *cpus =
-			facts_find(facts, arena_printf(facts->arena, "core.%s.cpus", *pmu));
-		const struct fact *type =
-			facts_find(facts, arena_printf(facts->arena, "core.%s.type", *pmu));
+		const struct fact *type = facts_find(facts, "core.%s.type", *pmu);
 		struct ranges usable;
 
-		if (cpus->state != FACT_PRESENT || type->state != FACT_PRESENT ||
-		    ranges_parse(cpus->text, RANGES_LIMIT, &usable))
-			continue;
-		for (size_t i = 0; i < ARRAY_SIZE(usable.words); i++)
-			usable.words[i] &= event->cpus.words[i];
-		if (ranges_count(&usable)) {
+		if (type->state == FACT_PRESENT && core_pmu_cpus(facts, *pmu, &usable)) {
 			event->cpus = usable;
-			perf_attr_add_config(&event->attr, 0, (uint64_t)type->number << 32);
+			event->attr.fields.config |= (uint64_t)type->number << 32;
 			return;
 		}
 	}
@@ -76,15 +91,31 @@ static void describe_branch_event(const struct facts *facts, struct trace_event 
 	choose_core_pmu(facts, event);
 }
 
+static void describe_branch_stack_event(const struct facts *facts, struct trace_event *event)
+{
+	describe_branch_event(facts, event);
+	event->attr.fields.sample_period = BRANCH_STACK_PERIOD;
+	event->attr.fields.sample_type = PERF_SAMPLE_BRANCH_STACK;
+	event->attr.fields.branch_sample_type = PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_USER;
+	event->attr.fields.exclude_idle = 0;
+	if (fact_true(facts, FACT_FLAG_BRS) && !fact_true(facts, FACT_FLAG_AMD_LBR_V2)) {
+		event->attr.fields.type = PERF_TYPE_RAW;
+		event->attr.fields.config = AMD_BRS_EVENT;
+	}
+}
+
 bool trace_event_for(const struct facts *facts, enum facility facility, struct trace_event *event)
 {
 	enum fact_id type = event_facts_for(facility).type;
 
-	*event = (struct trace_event){ 0 };
-	ranges_parse(fact_text_or(facts, FACT_CPU_ALLOWED, ""), RANGES_LIMIT, &event->cpus);
+	*event = (struct trace_event){ .cpus = allowed_cpus(facts) };
 	if (facility == FACILITY_BTS) {
 		describe_branch_event(facts, event);
 		return true;
+	}
+	if (facility == FACILITY_BRANCH_STACK) {
+		describe_branch_stack_event(facts, event);
+		return fact_true(facts, FACT_CORE_BRANCH_DEPTH);
 	}
 	if (!fact_known(facts, type))
 		return false;

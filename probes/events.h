@@ -6,6 +6,7 @@
 #include "base/perf.h"
 #include "base/ranges.h"
 #include "probes/facts.h"
+#include "probes/pmu_format.h"
 
 struct trace_event {
 	union perf_attr attr;
@@ -15,6 +16,14 @@ struct trace_event {
 
 /* Returns false if the facts do not say how to open it, or the facility has no such event. */
 bool trace_event_for(const struct facts *facts, enum facility facility, struct trace_event *event);
+
+/* Finds the file @name in intel_pt/format. */
+bool pt_config_field(const struct facts *facts, const char *name, struct pmu_field *field);
+
+/* Empty if they are not known. */
+struct ranges allowed_cpus(const struct facts *facts);
+/* The allowed CPUs of one of a hybrid's core PMUs. Returns false if there are none. */
+bool core_pmu_cpus(const struct facts *facts, const char *pmu, struct ranges *cpus);
 
 /* The facts about a facility's event. Each is FACT_NONE where there is no such thing. */
 struct event_facts {

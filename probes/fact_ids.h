@@ -76,7 +76,11 @@
 	X(BTS_AUX_PMU, "bts-aux.pmu")                        \
 	X(BTS_AUX_TYPE, "bts-aux.type")                      \
 	X(BTS_AUX_OPEN, "bts-aux.open")                      \
-	X(BTS_AUX_MAP, "bts-aux.mmap")
+	X(BTS_AUX_MAP, "bts-aux.mmap")                       \
+	X(BRANCH_STACK_OPEN, "branch-stack.open")            \
+	X(BRANCH_STACK_MAP, "branch-stack.mmap")             \
+	X(GDB_PTWRITE, "gdb.ptwrite")                        \
+	X(GDB_LIBIPT, "gdb.libipt_major")
 
 enum fact_id {
 	FACT_NONE, /* ends a list; never known */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,9 +48,15 @@ const struct fact *facts_next(const struct facts *facts, size_t *cursor)
 	return NULL;
 }
 
-const struct fact *facts_find(const struct facts *facts, const char *id)
+const struct fact *facts_find(const struct facts *facts, const char *id_format, ...)
 {
 	const struct fact *fact;
+	char id[128];
+	va_list args;
+
+	va_start(args, id_format);
+	vsnprintf(id, sizeof(id), id_format, args);
+	va_end(args);
 
 	for (size_t cursor = 0; (fact = facts_next(facts, &cursor));)
 		if (!strcmp(fact->id, id))

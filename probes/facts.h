@@ -49,7 +49,7 @@ void facts_release(struct facts *facts);
 
 struct fact *facts_add(struct facts *facts, const char *id);
 /* Never NULL: an id that nothing has gives a fact that was not captured. */
-const struct fact *facts_find(const struct facts *facts, const char *id);
+const struct fact *facts_find(const struct facts *facts, const char *id_format, ...) PRINTF_LIKE(2);
 /* Walks all facts that a probe looked for, from *@cursor = 0 on. NULL at the end. */
 const struct fact *facts_next(const struct facts *facts, size_t *cursor);
 

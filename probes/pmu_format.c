@@ -26,7 +26,7 @@ int pmu_field_parse(const char *text, struct pmu_field *field)
 
 int pmu_field_set(const struct pmu_field *field, uint64_t value, union perf_attr *attr)
 {
-	uint64_t bits = 0;
+	uint64_t bits = 0, *config;
 
 	for (unsigned int bit = 0; bit < 64; bit++)
 		if (field->mask & BIT(bit)) {
@@ -35,6 +35,7 @@ int pmu_field_set(const struct pmu_field *field, uint64_t value, union perf_attr
 		}
 	if (value)
 		return -ERANGE;
-	perf_attr_add_config(attr, field->word, bits);
+	config = perf_attr_config(attr, field->word);
+	*config = (*config & ~field->mask) | bits;
 	return 0;
 }

@@ -12,7 +12,8 @@ struct pmu_field {
 /* Parses "config:10" or "config1:0-7,32-35". Returns 0 or -EINVAL. */
 int pmu_field_parse(const char *text, struct pmu_field *field);
 
-/* Spreads @value over the field's bits, lowest first. Returns 0, or -ERANGE if it is too wide. */
+/* Replaces the field's bits with @value's, lowest first. Returns 0, or -ERANGE if it is too wide.
+ */
 int pmu_field_set(const struct pmu_field *field, uint64_t value, union perf_attr *attr);
 
 #endif

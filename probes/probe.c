@@ -14,4 +14,5 @@ void probe_machine(struct source *source, struct facts *facts)
 	probe_policy(&prober);
 	probe_pmus(&prober);
 	probe_trials(&prober);
+	probe_gdb(&prober);
 }

@@ -38,6 +38,11 @@ void fact_set_number(struct fact *fact, int64_t value)
 	set_value(fact, FACT_NUMBER, value);
 }
 
+void fact_set_hex(struct fact *fact, int64_t value)
+{
+	set_value(fact, FACT_HEX, value);
+}
+
 void fact_set_text(struct prober *prober, struct fact *fact, const char *text)
 {
 	set_value(fact, FACT_TEXT, *text != '\0');

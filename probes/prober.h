@@ -17,6 +17,7 @@ struct fact *prober_extra_fact(struct prober *prober, const char *id, const char
 
 void fact_set_bool(struct fact *fact, bool value);
 void fact_set_number(struct fact *fact, int64_t value);
+void fact_set_hex(struct fact *fact, int64_t value);
 void fact_set_text(struct prober *prober, struct fact *fact, const char *text);
 /* Makes it absent, denied or not captured, as the -errno says. */
 void fact_set_error(struct fact *fact, int err);
@@ -52,5 +53,6 @@ void probe_container(struct prober *prober);
 void probe_policy(struct prober *prober);
 void probe_pmus(struct prober *prober);
 void probe_trials(struct prober *prober);
+void probe_gdb(struct prober *prober);
 
 #endif

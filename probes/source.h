@@ -54,6 +54,9 @@ struct source {
 		     size_t count);
 	int (*try_event)(struct source *source, const struct event_trial *trial,
 			 struct trial_outcome *outcome);
+	/* The output of a command that succeeds. @name identifies it to a source that replays. */
+	int (*run)(struct source *source, struct arena *arena, const char *name,
+		   const char *const *arguments, const char **output);
 };
 
 /* Room for the /proc/cpuinfo of 8192 CPUs. */

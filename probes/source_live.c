@@ -1,6 +1,7 @@
 #include "probes/source.h"
 
 #include "base/child.h"
+#include "base/program.h"
 
 #include <cpuid.h>
 #include <dirent.h>
@@ -12,22 +13,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#define TRIAL_DEADLINE_MS 10000
-
-static int copy_file(int fd, FILE *out)
-{
-	char chunk[16384];
-	size_t total = 0;
-	ssize_t got;
-
-	while ((got = read(fd, chunk, sizeof(chunk))) > 0) {
-		total += (size_t)got;
-		if (total > SOURCE_FILE_LIMIT)
-			return -EFBIG;
-		fwrite(chunk, 1, (size_t)got, out);
-	}
-	return got < 0 ? -errno : 0;
-}
+#define DEADLINE_MS 20000
 
 static int live_read(struct source *source, struct arena *arena, const char *path,
 		     const char **bytes, size_t *size)
@@ -39,7 +25,7 @@ static int live_read(struct source *source, struct arena *arena, const char *pat
 	(void)source;
 	if (fd < 0)
 		return -errno;
-	err = copy_file(fd, collector_open(&content));
+	err = copy_stream(fd, collector_open(&content), SOURCE_FILE_LIMIT);
 	close(fd);
 	*bytes = collector_close(&content, arena);
 	*size = content.size;
@@ -127,11 +113,20 @@ static int live_cpuid(struct source *source, unsigned int cpu, struct cpuid_leaf
 	return affinity_set(&allowed);
 }
 
+static int child_error(struct child_end end)
+{
+	if (end.how == CHILD_NOT_STARTED)
+		return -end.code;
+	if (end.how == CHILD_TIMED_OUT)
+		return -ETIMEDOUT;
+	return end.how == CHILD_EXITED && !end.code ? 0 : -ECHILD;
+}
+
 static void try_in_child(const void *argument, void *reply)
 {
 	const struct event_trial *trial = argument;
 	struct trial_outcome *outcome = reply;
-	int fd = perf_open(&trial->attr, trial->flags);
+	int fd = perf_open(&trial->attr, (struct perf_place){ 0, -1, -1, trial->flags });
 	struct perf_mapping mapping;
 
 	if (fd < 0)
@@ -148,16 +143,46 @@ static int live_try_event(struct source *source, const struct event_trial *trial
 
 	(void)source;
 	*outcome = (struct trial_outcome){ 0 };
-	end = child_run(try_in_child, trial, outcome, sizeof(*outcome), TRIAL_DEADLINE_MS);
+	end = child_run(try_in_child, trial, outcome, sizeof(*outcome), DEADLINE_MS);
 	if (end.how == CHILD_SIGNALLED && end.code == SIGSYS) {
 		*outcome = (struct trial_outcome){ .open_errno = EPERM, .killed = true };
 		return 0;
 	}
-	if (end.how == CHILD_NOT_STARTED)
-		return -end.code;
-	if (end.how == CHILD_TIMED_OUT)
-		return -ETIMEDOUT;
-	return end.how == CHILD_EXITED && !end.code ? 0 : -ECHILD;
+	return child_error(end);
+}
+
+struct command_reply {
+	int err;
+	char output[65536];
+};
+
+static void run_in_child(const void *arguments, void *reply_bytes)
+{
+	struct command_reply *reply = reply_bytes;
+	struct arena arena = { 0 };
+	struct program program;
+	int status;
+
+	reply->err = program_start(arguments, &program);
+	if (reply->err)
+		return;
+	snprintf(reply->output, sizeof(reply->output), "%s",
+		 program_finish(&arena, &program, &status));
+	if (status)
+		reply->err = status == PROGRAM_NOT_FOUND ? -ENOENT : -ENOEXEC;
+}
+
+static int live_run(struct source *source, struct arena *arena, const char *name,
+		    const char *const *arguments, const char **output)
+{
+	struct command_reply *reply = arena_adopt(arena, calloc(1, sizeof(*reply)));
+	struct child_end end =
+		child_run(run_in_child, arguments, reply, sizeof(*reply), DEADLINE_MS);
+
+	(void)source;
+	(void)name;
+	*output = reply->output;
+	return child_error(end) ? child_error(end) : reply->err;
 }
 
 struct source source_live(void)
@@ -169,5 +194,6 @@ struct source source_live(void)
 		.value = live_value,
 		.cpuid = live_cpuid,
 		.try_event = live_try_event,
+		.run = live_run,
 	};
 }

@@ -4,8 +4,6 @@
 
 #include <errno.h>
 
-#define NO_SUCH_PMU 0x7fffffff
-
 static void set_outcome(struct fact *fact, int error)
 {
 	fact_set_bool(fact, !error);
@@ -34,7 +32,7 @@ static bool try_open(struct prober *prober, const struct event_trial *trial, str
 static void try_impossible(struct prober *prober, struct fact *fact, unsigned long flags,
 			   int refusal)
 {
-	struct event_trial trial = { fact->id, perf_attr_user(NO_SUCH_PMU), flags, { 0 } };
+	struct event_trial trial = { fact->id, perf_attr_user(PERF_TYPE_NONE), flags, { 0 } };
 	struct trial_outcome outcome;
 
 	try_open(prober, &trial, fact, &outcome);

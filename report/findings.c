@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* For each facility. The list of checks has the rest. */
+#define MOST_RESULTS_CITED 2
+
 const char *facilities_text(struct arena *arena, unsigned int facilities,
 			    const char *(*name)(enum facility))
 {
@@ -33,7 +36,7 @@ const char *rule_text(const struct facts *facts, const char *text, unsigned int 
 		if (!strcmp(name, "facility"))
 			fputs(facilities_text(facts->arena, facilities, facility_title), out);
 		else
-			fputs(fact_value_text(facts->arena, facts_find(facts, name)), out);
+			fputs(fact_value_text(facts->arena, facts_find(facts, "%s", name)), out);
 		text = open + length + 2;
 	}
 	fputs(text, out);
@@ -68,8 +71,8 @@ static void cite_fact(struct finding *finding, const struct facts *facts, enum f
 					  fact_describe(facts->arena, fact), fact->origin));
 }
 
-/* The first step that went wrong for the facility, from sysfs to the checks. */
-static void cite_trouble(struct finding *finding, const struct subject *subject)
+/* The step that went wrong for the facility's event, if any did. */
+static void cite_event(struct finding *finding, const struct subject *subject)
 {
 	struct event_facts ids = event_facts_for(subject->facility);
 	const struct facts *facts = subject->facts;
@@ -80,14 +83,19 @@ static void cite_trouble(struct finding *finding, const struct subject *subject)
 		cite_fact(finding, facts, ids.open);
 	if (fact_false(facts, ids.map))
 		cite_fact(finding, facts, ids.map);
-	for (size_t i = 0; i < subject->results->count; i++) {
+}
+
+static void cite_results(struct finding *finding, const struct subject *subject)
+{
+	size_t cited = 0;
+
+	for (size_t i = 0; i < subject->results->count && cited < MOST_RESULTS_CITED; i++) {
 		const struct check_result *result = &subject->results->items[i];
 
-		if (result->facility == subject->facility && result->status != CHECK_PASS &&
-		    result->status != CHECK_SKIP) {
-			add_evidence(finding, arena_printf(facts->arena, "%s: %s", result->id,
-							   result->message));
-			return;
+		if (finding->rule->cites(subject, result)) {
+			add_evidence(finding, arena_printf(subject->facts->arena, "%s: %s",
+							   result->id, result->message));
+			cited++;
 		}
 	}
 }
@@ -103,10 +111,14 @@ static void put_into_words(struct finding *finding, struct subject subject)
 	finding->risk = rule->risk;
 	for (size_t i = 0; i < ARRAY_SIZE(rule->evidence); i++)
 		cite_fact(finding, facts, rule->evidence[i]);
-	for (subject.facility = 0; subject.facility < FACILITY_COUNT; subject.facility++)
-		if (finding->facilities >> subject.facility & 1 && rule->cause > CAUSE_HYPERVISOR &&
-		    rule->cause != CAUSE_NONE)
-			cite_trouble(finding, &subject);
+	for (subject.facility = 0; subject.facility < FACILITY_COUNT; subject.facility++) {
+		if (!(finding->facilities >> subject.facility & 1))
+			continue;
+		if (rule->cites)
+			cite_results(finding, &subject);
+		else if (rule->cause > CAUSE_HYPERVISOR && cause_blocks(rule->cause))
+			cite_event(finding, &subject);
+	}
 	if (finding->evidence)
 		arena_adopt(facts->arena, finding->evidence);
 }
@@ -128,7 +140,7 @@ static unsigned int facilities_hit(struct search *search, const struct rule *rul
 		candidates &= ~search->blocked;
 	for (subject.facility = 0; subject.facility < FACILITY_COUNT; subject.facility++)
 		if (candidates >> subject.facility & 1 && !(from_facts && was_recorded(&subject)) &&
-		    rule->applies(&subject))
+		    (rule->applies ? rule->applies(&subject) : any_result(&subject, rule->cites)))
 			hit |= 1U << subject.facility;
 	return hit;
 }
@@ -164,7 +176,7 @@ static void try_rule(struct search *search, const struct rule *rule, bool from_f
 	if (!finding.facilities)
 		return;
 	put_into_words(&finding, search->subject);
-	if (rule->cause != CAUSE_NONE) {
+	if (cause_blocks(rule->cause)) {
 		finding.first_for = finding.facilities & ~search->blocked;
 		if (!(finding.facilities & ~search->hopeless))
 			withhold_remedy(&finding);

@@ -1,5 +1,6 @@
 /* One page that needs no network and no script. */
 #include "report/render.h"
+#include "report/ring_drawing.h"
 #include "report/skips.h"
 
 /* report/page.css, which the build turns into one string for each line. */
@@ -95,8 +96,9 @@ static void put_finding(FILE *out, struct arena *arena, const struct finding *fi
 	       "<article class=\"card\" id=\"$\">\n<h3>$ <span class=\"badge\">$$</span></h3>\n"
 	       "<p>$</p>\n<p><b>Remedy.</b> $</p>\n",
 	       finding->rule->id, facilities_text(arena, finding->facilities, facility_title),
-	       cause ? (finding->first_for ? "cause: " : "also: ") : "note", cause ? cause : "",
-	       finding->summary, finding->remedy);
+	       cause_blocks(finding->rule->cause) ? (finding->first_for ? "cause: " : "also: ")
+						  : "",
+	       cause ? cause : "note", finding->summary, finding->remedy);
 	if (finding->command)
 		markup(out, "<pre><code>$</code></pre>\n", finding->command);
 	if (finding->risk)
@@ -131,13 +133,21 @@ static void open_table(FILE *out, const char *name, const char *first, const cha
 	       name, first, second, third);
 }
 
-static void put_check(FILE *out, enum check_status status, const char *id, const char *promise,
-		      const char *message)
+static void put_check(FILE *out, const struct check_result *result)
 {
+	const char *status = check_status_name(result->status);
+
 	markup(out,
 	       "<tr><td><span class=\"badge $\">$</span></td><td><code>$</code></td>"
-	       "<td>$<div class=\"faint\">$</div></td></tr>\n",
-	       check_status_name(status), check_status_name(status), id, promise, message);
+	       "<td>$<div class=\"faint\">$</div>",
+	       status, status, result->id, result->promise, result->message);
+	if (result->ring.size)
+		draw_ring(out, &result->ring);
+	if (result->context)
+		markup(out, "<pre>$</pre>", result->context);
+	if (result->rerun)
+		markup(out, "<pre><code>$</code></pre>", result->rerun);
+	fputs("</td></tr>\n", out);
 }
 
 static void put_checks(FILE *out, const struct report *report)
@@ -153,11 +163,14 @@ static void put_checks(FILE *out, const struct report *report)
 	for (size_t rank = 0; rank < ARRAY_SIZE(worst_first); rank++)
 		for (size_t i = 0; i < results->count; i++)
 			if (results->items[i].status == worst_first[rank])
-				put_check(out, worst_first[rank], results->items[i].id,
-					  results->items[i].promise, results->items[i].message);
+				put_check(out, &results->items[i]);
 	for (size_t cursor = 0; skips_next(arena, results, &cursor, &group);)
-		put_check(out, CHECK_SKIP, group.checks,
-			  arena_printf(arena, "%zu skipped", group.count), group.reason);
+		put_check(out, &(struct check_result){
+				       .id = group.checks,
+				       .status = CHECK_SKIP,
+				       .promise = arena_printf(arena, "%zu skipped", group.count),
+				       .message = group.reason,
+			       });
 	fputs("</tbody>\n</table>\n", out);
 }
 

@@ -52,13 +52,29 @@ static json_t *finding_json(const struct finding *finding)
 			 "source", finding->rule->source);
 }
 
+static json_t *position_json(int64_t position)
+{
+	return position == RING_NO_POSITION ? json_null() : json_integer(position);
+}
+
 static json_t *check_json(const struct check_result *result)
 {
-	return json_pack("{s:s, s:s, s:s, s:s, s:s*, s:I, s:i}", "id", result->id, "status",
-			 check_status_name(result->status), "promise", result->promise, "message",
-			 result->message, "reason",
-			 result->status == CHECK_SKIP ? result->message : NULL, "branches",
-			 (json_int_t)result->branches, "attempts", (int)result->attempts);
+	const struct ring_picture *ring = &result->ring;
+	json_t *check = json_pack("{s:s, s:s, s:s, s:s, s:s*, s:I, s:i, s:i, s:i, s:s*, s:s*}",
+				  "id", result->id, "status", check_status_name(result->status),
+				  "promise", result->promise, "message", result->message, "reason",
+				  result->status == CHECK_SKIP ? result->message : NULL, "branches",
+				  (json_int_t)result->branches, "attempts", (int)result->attempts,
+				  "runs", (int)result->runs, "bad_runs", (int)result->bad_runs,
+				  "context", result->context, "rerun", result->rerun);
+
+	if (ring->size)
+		put(check, "ring",
+		    json_pack("{s:I, s:I, s:I, s:o, s:o}", "size", (json_int_t)ring->size,
+			      "written", (json_int_t)ring->written, "head", (json_int_t)ring->head,
+			      "tail", position_json(ring->tail), "first_psb",
+			      position_json(ring->first_psb)));
+	return check;
 }
 
 static json_t *fact_value(const struct fact *fact)

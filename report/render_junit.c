@@ -1,7 +1,7 @@
 /* JUnit XML, which CI servers display. The verdicts are the suite's properties. */
 #include "report/render.h"
 
-static void put_case(FILE *out, const char *name, enum check_status status, const char *message)
+static void put_case(FILE *out, const struct check_result *result)
 {
 	static const char *const elements[CHECK_STATUS_COUNT] = {
 		[CHECK_FAIL] = "failure",
@@ -9,13 +9,16 @@ static void put_case(FILE *out, const char *name, enum check_status status, cons
 		[CHECK_BROKEN] = "error",
 		[CHECK_KNOWN] = "skipped",
 	};
+	const char *element = elements[result->status];
 
-	markup(out, "    <testcase classname=\"" PROGRAM_NAME "\" name=\"$\">\n", name);
-	if (status == CHECK_PASS)
-		markup(out, "      <system-out>$</system-out>\n", message);
+	markup(out, "    <testcase classname=\"" PROGRAM_NAME "\" name=\"$\">\n", result->id);
+	if (!element)
+		markup(out, "      <system-out>$</system-out>\n", result->message);
 	else
-		markup(out, "      <$ message=\"$$\"/>\n", elements[status],
-		       status == CHECK_KNOWN ? "known defect: " : "", message);
+		markup(out, "      <$ message=\"$$\">$$</$>\n", element,
+		       result->status == CHECK_KNOWN ? "known defect: " : "", result->message,
+		       result->context ? result->context : "", result->rerun ? result->rerun : "",
+		       element);
 	fputs("    </testcase>\n", out);
 }
 
@@ -42,13 +45,16 @@ void render_junit(const struct report *report, const struct canvas *canvas)
 	fputs("    </properties>\n", out);
 
 	for (size_t i = 0; i < results->count; i++)
-		put_case(out, results->items[i].id, results->items[i].status,
-			 results->items[i].message);
+		put_case(out, &results->items[i]);
 	for (size_t i = 0; i < report->requirement_count; i++) {
 		const struct requirement *requirement = &report->requirements[i];
 
-		put_case(out, arena_printf(report->facts->arena, "require.%s", requirement->name),
-			 requirement->met ? CHECK_PASS : CHECK_FAIL, requirement->reason);
+		put_case(out, &(struct check_result){
+				      .id = arena_printf(report->facts->arena, "require.%s",
+							 requirement->name),
+				      .status = requirement->met ? CHECK_PASS : CHECK_FAIL,
+				      .message = requirement->reason,
+			      });
 	}
 	fputs("  </testsuite>\n</testsuites>\n", out);
 }

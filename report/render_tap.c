@@ -6,9 +6,9 @@
 static void put_escaped(FILE *out, const char *text, const char *special)
 {
 	for (; *text; text++) {
-		if (strchr(special, *text))
+		if (*text == '\n' || strchr(special, *text))
 			fputc('\\', out);
-		fputc(*text, out);
+		fputc(*text == '\n' ? 'n' : *text, out);
 	}
 }
 
@@ -41,6 +41,10 @@ static void put_check(FILE *out, size_t number, const struct check_result *resul
 	put_field(out, "status", check_status_name(result->status));
 	put_field(out, "promise", result->promise);
 	put_field(out, "message", result->message);
+	if (result->context)
+		put_field(out, "context", result->context);
+	if (result->rerun)
+		put_field(out, "rerun", result->rerun);
 	fputs("  ...\n", out);
 }
 

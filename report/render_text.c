@@ -103,9 +103,9 @@ static void print_answer(const struct report *report, const struct canvas *canva
 static void print_finding(const struct report *report, const struct canvas *canvas,
 			  const struct finding *finding)
 {
-	const char *kind = finding->rule->cause == CAUSE_NONE ? "Note"
-			   : finding->first_for		      ? "Cause"
-							      : "Also";
+	const char *kind = !cause_blocks(finding->rule->cause) ? "Note"
+			   : finding->first_for		       ? "Cause"
+							       : "Also";
 
 	fputc('\n', canvas->out);
 	paint(canvas, BOLD, 0,
@@ -133,6 +133,14 @@ static void print_outcome(const struct canvas *canvas, enum check_status status,
 	wrap(canvas, 10, text);
 }
 
+static void print_evidence(const struct canvas *canvas, const struct check_result *result)
+{
+	for (const char *line = result->context; line && *line; line = strchr(line, '\n') + 1)
+		fprintf(canvas->out, "%10s%.*s\n", "", (int)strcspn(line, "\n"), line);
+	if (result->rerun && result->status != CHECK_KNOWN)
+		fprintf(canvas->out, "%10sRerun: %s\n", "", result->rerun);
+}
+
 static void print_checks(const struct report *report, const struct canvas *canvas)
 {
 	struct arena *arena = report->facts->arena;
@@ -148,6 +156,7 @@ static void print_checks(const struct report *report, const struct canvas *canva
 		    (result->status != CHECK_PASS || canvas->all_checks))
 			print_outcome(canvas, result->status, check_status_name(result->status),
 				      arena_printf(arena, "%s: %s", result->id, result->message));
+		print_evidence(canvas, result);
 	}
 	for (size_t cursor = 0; skips_next(arena, report->results, &cursor, &group);)
 		print_outcome(canvas, CHECK_SKIP, "skip",

@@ -54,8 +54,7 @@ void requirement_judge(struct requirement *requirement, const struct facts *fact
 	if (!requirement->met || !requirement->capability)
 		return;
 
-	capability = facts_find(facts,
-				arena_printf(facts->arena, "pt.caps.%s", requirement->capability));
+	capability = facts_find(facts, "pt.caps.%s", requirement->capability);
 	requirement->met = capability->state == FACT_PRESENT && capability->number;
 	requirement->reason = arena_printf(
 		facts->arena, "intel_pt/caps/%s is %s", requirement->capability,

@@ -37,11 +37,30 @@ bool cpu_hides(const struct subject *subject)
 	       fact_false(facts, FACT_FLAG_BTS);
 }
 
+bool any_result(const struct subject *subject,
+		bool (*cites)(const struct subject *, const struct check_result *))
+{
+	for (size_t i = 0; i < subject->results->count; i++)
+		if (cites(subject, &subject->results->items[i]))
+			return true;
+	return false;
+}
+
+static bool judged_a_recording(const struct subject *subject, const struct check_result *result)
+{
+	return result->facility == subject->facility &&
+	       (result->branches || result->symptom == SYMPTOM_NOT_RECORDED ||
+		result->symptom == SYMPTOM_SUSPENDED || result->symptom == SYMPTOM_WRONG_TRACE);
+}
+
 bool was_recorded(const struct subject *subject)
 {
-	return results_count_for(subject->results, subject->facility, CHECK_PASS) ||
-	       results_count_for(subject->results, subject->facility, CHECK_FAIL) ||
-	       results_count_for(subject->results, subject->facility, CHECK_KNOWN);
+	return any_result(subject, judged_a_recording);
+}
+
+bool cause_blocks(enum cause cause)
+{
+	return cause <= CAUSE_UNKNOWN;
 }
 
 const char *cause_name(enum cause cause)
@@ -56,6 +75,7 @@ const char *cause_name(enum cause cause)
 		[CAUSE_LIMIT] = "limit",
 		[CAUSE_CONFLICT] = "conflict",
 		[CAUSE_UNKNOWN] = "unknown",
+		[CAUSE_TOOL] = "tool",
 		[CAUSE_NONE] = NULL,
 	};
 

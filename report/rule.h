@@ -16,8 +16,12 @@ enum cause {
 	CAUSE_LIMIT,
 	CAUSE_CONFLICT,
 	CAUSE_UNKNOWN,
+	/* A finding with one of these stands beside the verdict, and does not change it. */
+	CAUSE_TOOL,
 	CAUSE_NONE,
 };
+
+bool cause_blocks(enum cause cause);
 
 enum verdict_status {
 	VERDICT_UNAVAILABLE,
@@ -44,9 +48,9 @@ struct subject {
 /* In the texts, {facility} stands for the facilities concerned and {some.id} for a fact's value. */
 struct rule {
 	const char *id;
-	bool (*applies)(const struct subject *subject);
+	bool (*applies)(const struct subject *subject); /* if NULL, when it cites a result */
 	unsigned int facilities;
-	enum cause cause;	    /* CAUSE_NONE makes it a note, which changes no verdict */
+	enum cause cause;
 	enum verdict_status status; /* the verdict where it is the first cause */
 	bool is_expected;	    /* nobody would hope otherwise, so text reports leave it out */
 	const char *summary;
@@ -55,6 +59,8 @@ struct rule {
 	const char *risk;    /* NULL if the remedy has none */
 	const char *source;
 	enum fact_id evidence[6];
+	/* Which results are evidence too. May be NULL. */
+	bool (*cites)(const struct subject *subject, const struct check_result *result);
 };
 
 /* Each ends with an entry that has no id. */
@@ -67,6 +73,8 @@ extern const struct rule note_rules[];
 bool kernel_offers(const struct subject *subject);
 /* Whether the CPU, as this kernel sees it, is known to lack PT or BTS. */
 bool cpu_hides(const struct subject *subject);
+bool any_result(const struct subject *subject,
+		bool (*cites)(const struct subject *, const struct check_result *));
 /* Whether a check got as far as judging a recording. */
 bool was_recorded(const struct subject *subject);
 

@@ -207,7 +207,7 @@ const struct rule access_rules[] = {
 	{
 		.id = "limit.locked-memory",
 		.applies = lock_limit,
-		.facilities = FOR_INTEL,
+		.facilities = FOR_X86,
 		.cause = CAUSE_LIMIT,
 		.summary = "This user has too little locked memory left for a trace buffer.",
 		.remedy = "Stop this user's other perf or gdb recordings, or raise the limit for "
@@ -220,7 +220,7 @@ const struct rule access_rules[] = {
 	{
 		.id = "limit.no-buffer",
 		.applies = out_of_memory,
-		.facilities = FOR_INTEL,
+		.facilities = FOR_X86,
 		.cause = CAUSE_LIMIT,
 		.summary = "The kernel or the driver could not set up a trace buffer.",
 		.remedy = "Free some memory and try again. This is not the locked-memory limit, so "
@@ -230,7 +230,7 @@ const struct rule access_rules[] = {
 	{
 		.id = "conflict.busy",
 		.applies = busy,
-		.facilities = FOR_INTEL,
+		.facilities = FOR_X86,
 		.cause = CAUSE_CONFLICT,
 		.summary =
 			"Another event holds the hardware that {facility} would use. PT, BTS and "
@@ -268,7 +268,7 @@ const struct rule access_rules[] = {
 	{
 		.id = "event.refused",
 		.applies = refused_otherwise,
-		.facilities = FOR_INTEL,
+		.facilities = FOR_X86,
 		.cause = CAUSE_UNKNOWN,
 		.summary = "The kernel refuses {facility}, and no known cause explains it.",
 		.remedy = "Look at the end of the kernel log, and send it with the JSON report to "

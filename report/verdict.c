@@ -51,18 +51,16 @@ static enum link link_of(const struct subject *subject, enum cause cause)
 
 static bool is_available(const struct subject *subject)
 {
-	enum fact_id map = event_facts_for(subject->facility).map;
-
 	return kernel_offers(subject) &&
-	       fact_true(subject->facts, map == FACT_NONE ? FACT_PERF_PERMISSION : map);
+	       fact_true(subject->facts, event_facts_for(subject->facility).map);
 }
 
 /* How many links, from the first, are known to hold. */
-static enum link proven_links(const struct subject *subject)
+static enum link proven_links(const struct verdict *verdict, const struct subject *subject)
 {
 	enum fact_id flag = subject->facility == FACILITY_PT ? FACT_CPUID_PT : FACT_FLAG_BTS;
 
-	if (results_count_for(subject->results, subject->facility, CHECK_PASS))
+	if (verdict->branches)
 		return LINK_COUNT;
 	if (has_symptom(subject, SYMPTOM_WRONG_TRACE))
 		return LINK_DECODE;
@@ -78,7 +76,7 @@ static enum link proven_links(const struct subject *subject)
 static void mark_chain(struct verdict *verdict, const struct subject *subject,
 		       const struct findings *findings)
 {
-	enum link proven = proven_links(subject);
+	enum link proven = proven_links(verdict, subject);
 
 	for (enum link link = 0; link < proven; link++)
 		verdict->chain[link] = LINK_OK;
@@ -86,7 +84,7 @@ static void mark_chain(struct verdict *verdict, const struct subject *subject,
 		const struct finding *finding = &findings->items[i];
 
 		if (finding->facilities >> subject->facility & 1 &&
-		    finding->rule->cause != CAUSE_NONE && finding != verdict->finding)
+		    cause_blocks(finding->rule->cause) && finding != verdict->finding)
 			verdict->chain[link_of(subject, finding->rule->cause)] = LINK_ALSO_BLOCKED;
 	}
 	if (verdict->finding && verdict->status != VERDICT_UNKNOWN)
@@ -110,14 +108,16 @@ static void judge_blocked(struct verdict *verdict, const struct subject *subject
 						  verdict->next_step, finding->risk);
 }
 
-static void judge_working(struct verdict *verdict, const struct subject *subject, size_t passed)
+static void judge_working(struct verdict *verdict, const struct subject *subject)
 {
+	size_t passed = results_count_for(subject->results, subject->facility, CHECK_PASS);
 	struct arena *arena = subject->facts->arena;
 
 	verdict->status = VERDICT_WORKS;
-	verdict->summary = arena_printf(
-		arena, "All %" PRIu64 " branches decoded in %zu recording%s were the right ones.",
-		verdict->branches, passed, text_plural(passed));
+	verdict->summary = arena_printf(arena,
+					"%zu check%s passed, and all %" PRIu64
+					" decoded branches were the right ones.",
+					passed, text_plural(passed), verdict->branches);
 	verdict->next_step =
 		arena_printf(arena, "Trace with %s.", facility_users(subject->facility));
 }
@@ -126,11 +126,7 @@ static void judge_available(struct verdict *verdict, const struct subject *subje
 {
 	verdict->status = VERDICT_AVAILABLE;
 	verdict->summary = "The kernel offers it to this user, but no recording has proved it.";
-	if (!(FOR_INTEL >> subject->facility & 1))
-		verdict->next_step = arena_printf(subject->facts->arena,
-						  "Try %s. " PROGRAM_NAME " does not record it.",
-						  facility_users(subject->facility));
-	else if (results_count_for(subject->results, subject->facility, CHECK_SKIP))
+	if (results_count_for(subject->results, subject->facility, CHECK_SKIP))
 		verdict->next_step = "See why its checks were skipped, and run them again.";
 	else
 		verdict->next_step = "Run " PROGRAM_NAME " without arguments to record with it.";
@@ -138,7 +134,7 @@ static void judge_available(struct verdict *verdict, const struct subject *subje
 
 struct verdict verdict_for(const struct subject *subject, const struct findings *findings)
 {
-	size_t passed = results_count_for(subject->results, subject->facility, CHECK_PASS);
+
 	struct verdict verdict = {
 		.cause = CAUSE_NONE,
 		.finding = findings_first_cause(findings, subject->facility),
@@ -150,8 +146,8 @@ struct verdict verdict_for(const struct subject *subject, const struct findings 
 
 	if (verdict.finding) {
 		judge_blocked(&verdict, subject);
-	} else if (passed) {
-		judge_working(&verdict, subject, passed);
+	} else if (verdict.branches) {
+		judge_working(&verdict, subject);
 	} else if (is_available(subject)) {
 		judge_available(&verdict, subject);
 	} else {

@@ -13,8 +13,9 @@ for goal in "${@:-test}"; do
 	test | test-sanitize)
 		packages+=("${test_packages[@]}")
 		;;
-	test-rig)
-		packages+=("${test_packages[@]}" "${module_packages[@]}" qemu-system-x86 busybox-static cpio)
+	test-rig | test-faults | test-noise)
+		packages+=("${test_packages[@]}" "${module_packages[@]}")
+		packages+=(qemu-system-x86 busybox-static cpio gdb linux-perf)
 		;;
 	lint | format)
 		packages+=("${test_packages[@]}" "${module_packages[@]}" clang-format clang-tidy shellcheck)
@@ -43,7 +44,7 @@ as_root=(env DEBIAN_FRONTEND=noninteractive)
 [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
 
 # The rig downloads its kernel by a name that only current package lists have.
-if [ ${#missing[@]} -gt 0 ] || [[ " $* " =~ \ (test-rig|lint)\  ]]; then
+if [ ${#missing[@]} -gt 0 ] || [[ " $* " =~ \ (test-rig|test-faults|test-noise|lint)\  ]]; then
 	"${as_root[@]}" apt-get update -qq
 fi
 if [ ${#missing[@]} -gt 0 ]; then

@@ -33,6 +33,13 @@ void check_broken(struct check_ctx *ctx, int err, const char *doing)
 	end_attempt(ctx, CHECK_BROKEN);
 }
 
+void check_meets(struct check_ctx *ctx, const struct defect *defect)
+{
+	check_note_symptom(ctx, SYMPTOM_KNOWN_DEFECT);
+	check_known(ctx, "%s. Fixed in Linux %s by \"%s\"", defect->symptom, defect->fixed_in,
+		    defect->fix);
+}
+
 void check_allow_retry(struct check_ctx *ctx)
 {
 	ctx->reply->retry = true;
@@ -41,4 +48,11 @@ void check_allow_retry(struct check_ctx *ctx)
 void check_note_symptom(struct check_ctx *ctx, enum symptom symptom)
 {
 	ctx->reply->symptom = symptom;
+}
+
+void check_keep_trace(struct check_ctx *ctx, const void *bytes, size_t size)
+{
+	/* The check goes on without it: a verdict matters more than its evidence. */
+	if (ftruncate(ctx->trace_file, 0) || pwrite(ctx->trace_file, bytes, size, 0) < 0)
+		ctx->trace_file = -1;
 }

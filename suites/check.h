@@ -6,6 +6,7 @@
 #define SUITES_CHECK_H
 
 #include "probes/facts.h"
+#include "suites/defects.h"
 #include "suites/needs.h"
 #include "suites/result.h"
 
@@ -15,10 +16,19 @@ struct workload;
 struct check {
 	const char *id;
 	const char *promise;
-	enum need need;
 	void (*run)(struct check_ctx *ctx);
-	const struct workload *workload; /* for a check that records branches */
+	enum need need;
+
+	/* The rest is optional. */
+	bool dangerous; /* can crash or corrupt an unfixed kernel */
+	bool draws_ring;
+	const char *capability; /* a file in intel_pt/caps that must not be 0 */
+	const struct workload *workload;
+	const struct defect *suspect; /* a known defect that would make it fail */
 };
+
+#define CHECK(id_, need_, run_, promise_) \
+	.id = (id_), .need = (need_), .run = (run_), .promise = (promise_)
 
 /* What an attempt hands back to the runner. */
 struct check_reply {
@@ -27,7 +37,9 @@ struct check_reply {
 	enum check_status status;
 	enum symptom symptom;
 	uint64_t branches;
+	struct ring_picture ring;
 	char message[512];
+	char context[1024];
 };
 
 struct check_ctx {
@@ -35,6 +47,7 @@ struct check_ctx {
 	const struct facts *facts;
 	uint64_t seed;
 	struct check_reply *reply;
+	int trace_file; /* for the raw trace, which is kept if the check fails */
 };
 
 #define CHECK_ENDING __attribute__((noreturn))
@@ -43,11 +56,15 @@ void check_pass(struct check_ctx *ctx, const char *format, ...) PRINTF_LIKE(2) C
 void check_fail(struct check_ctx *ctx, const char *format, ...) PRINTF_LIKE(2) CHECK_ENDING;
 void check_skip(struct check_ctx *ctx, const char *format, ...) PRINTF_LIKE(2) CHECK_ENDING;
 void check_known(struct check_ctx *ctx, const char *format, ...) PRINTF_LIKE(2) CHECK_ENDING;
+/* For a symptom that only this kernel defect has. */
+void check_meets(struct check_ctx *ctx, const struct defect *defect) CHECK_ENDING;
 /* @err is the -errno that @doing met. */
 void check_broken(struct check_ctx *ctx, int err, const char *doing) CHECK_ENDING;
 
 /* Marks the coming ending as one that a healthy machine meets now and then: it is tried again. */
 void check_allow_retry(struct check_ctx *ctx);
 void check_note_symptom(struct check_ctx *ctx, enum symptom symptom);
+/* Replaces the raw trace that a failure keeps. */
+void check_keep_trace(struct check_ctx *ctx, const void *bytes, size_t size);
 
 #endif

@@ -2,9 +2,7 @@
 
 #include <inttypes.h>
 
-/* Relative to a site, so that two runs read alike wherever the code was loaded. */
-static const char *describe_address(struct arena *arena, const struct code_map *code,
-				    uint64_t address)
+const char *describe_address(struct arena *arena, const struct code_map *code, uint64_t address)
 {
 	const struct branch_site *site = code_next_site(code, address);
 
@@ -32,24 +30,46 @@ static bool same_branch(const struct branch *one, const struct branch *other, bo
 }
 
 /* Counts from the end where the start may be missing, since only the end is then known. */
-const char *comparison_wrong_branch(struct arena *arena, const struct comparison *comparison)
+static const struct branch *find_wrong_branch(const struct comparison *comparison, size_t *number)
 {
 	size_t ran = comparison->expected->count, decoded = comparison->decoded->count;
 	bool from_end = comparison->may_lack > 0;
 
 	for (size_t i = 0; i < ran && i < decoded; i++) {
-		size_t number = from_end ? ran - 1 - i : i;
-		const struct branch *wanted = &comparison->expected->items[number];
 		const struct branch *found =
 			&comparison->decoded->items[from_end ? decoded - 1 - i : i];
 
-		if (!same_branch(wanted, found, comparison->ignore_sources))
-			return arena_printf(arena, "branch %zu of %zu was %s, but the trace has %s",
-					    number + 1, ran,
-					    describe_branch(arena, comparison->code, wanted),
-					    describe_branch(arena, comparison->code, found));
+		*number = from_end ? ran - 1 - i : i;
+		if (!same_branch(&comparison->expected->items[*number], found,
+				 comparison->ignore_sources))
+			return found;
 	}
 	return NULL;
+}
+
+const char *comparison_wrong_branch(struct arena *arena, const struct comparison *comparison)
+{
+	size_t number;
+	const struct branch *found = find_wrong_branch(comparison, &number);
+
+	if (!found)
+		return NULL;
+	return arena_printf(
+		arena, "branch %zu of %zu was %s, but the trace has %s", number + 1,
+		comparison->expected->count,
+		describe_branch(arena, comparison->code, &comparison->expected->items[number]),
+		describe_branch(arena, comparison->code, found));
+}
+
+size_t comparison_offset(const struct comparison *comparison)
+{
+	const struct branch_list *decoded = comparison->decoded;
+	size_t number;
+	const struct branch *found = find_wrong_branch(comparison, &number);
+
+	if (!found && decoded->count)
+		found = &decoded->items[decoded->count - 1];
+	return found ? found->offset : 0;
 }
 
 const char *comparison_difference(struct arena *arena, const struct comparison *comparison)
@@ -59,6 +79,8 @@ const char *comparison_difference(struct arena *arena, const struct comparison *
 
 	if (wrong)
 		return wrong;
+	if (comparison->may_end_early && decoded && decoded <= ran)
+		return NULL;
 	if (decoded > ran || (decoded < ran && !comparison->may_lack))
 		return arena_printf(arena, "%zu branches ran, but the trace has %zu", ran, decoded);
 	if (decoded + comparison->may_lack < ran)

@@ -8,14 +8,26 @@
 
 static const struct {
 	const char *name;
-	enum facility facility;
 	const char *pmu;
+	enum facility route;
+	enum {
+		FACTS,
+		SYSCALL,
+		EVENT,
+		EVENT_FOR_TOOL
+	} depth;
 } needs[] = {
-	[NEED_FACTS] = { "facts", NO_FACILITY, NULL },
-	[NEED_PERF_EVENTS] = { "perf-events", NO_FACILITY, NULL },
-	[NEED_PT] = { "pt", FACILITY_PT, "intel_pt" },
-	[NEED_BTS] = { "bts", FACILITY_BTS, NULL },
-	[NEED_BTS_AUX] = { "bts-aux", FACILITY_BTS_AUX, "intel_bts" },
+	[NEED_FACTS] = { "facts", NULL, NO_FACILITY, FACTS },
+	[NEED_PERF_EVENTS] = { "perf-events", NULL, NO_FACILITY, SYSCALL },
+	[NEED_PT] = { "pt", "intel_pt", FACILITY_PT, EVENT },
+	[NEED_BTS] = { "bts", NULL, FACILITY_BTS, EVENT },
+	[NEED_BTS_AUX] = { "bts-aux", "intel_bts", FACILITY_BTS_AUX, EVENT },
+	[NEED_BRANCH_STACK] = { "branch-stack", NULL, FACILITY_BRANCH_STACK, EVENT },
+	[NEED_PT_FACTS] = { "pt-pmu", "intel_pt", FACILITY_PT, FACTS },
+	[NEED_BTS_AUX_PMU] = { "bts-aux-pmu", "intel_bts", FACILITY_BTS_AUX, SYSCALL },
+	[NEED_TOOL_PT] = { "pt", "intel_pt", FACILITY_PT, EVENT_FOR_TOOL },
+	[NEED_TOOL_BTS] = { "bts", NULL, FACILITY_BTS, EVENT_FOR_TOOL },
+	[NEED_TOOL_BTS_AUX] = { "bts-aux", "intel_bts", FACILITY_BTS_AUX, EVENT_FOR_TOOL },
 };
 
 const char *need_name(enum need need)
@@ -23,20 +35,25 @@ const char *need_name(enum need need)
 	return needs[need].name;
 }
 
+enum facility need_route(enum need need)
+{
+	return needs[need].route;
+}
+
 enum facility need_facility(enum need need)
 {
-	return needs[need].facility;
+	return needs[need].depth == EVENT_FOR_TOOL ? NO_FACILITY : needs[need].route;
 }
 
 static const char *event_unmet(const struct facts *facts, enum need need)
 {
-	struct event_facts ids = event_facts_for(needs[need].facility);
+	struct event_facts ids = event_facts_for(needs[need].route);
 	int open_errno = fact_failure(facts, ids.open), map_errno = fact_failure(facts, ids.map);
 
 	if (ids.type != FACT_NONE && !fact_known(facts, ids.type))
 		return arena_printf(facts->arena, "sysfs does not give the type of the %s PMU",
 				    needs[need].pmu);
-	if (need == NEED_BTS && open_errno == ENOENT)
+	if (needs[need].route == FACILITY_BTS && open_errno == ENOENT)
 		return "no PMU counts branches";
 	if (open_errno)
 		return arena_printf(facts->arena, "the event does not open: %s",
@@ -49,15 +66,16 @@ static const char *event_unmet(const struct facts *facts, enum need need)
 
 const char *need_unmet(const struct facts *facts, enum need need)
 {
-	enum facility facility = needs[need].facility;
 	int refusal = fact_failure(facts, FACT_PERF_PERMISSION);
 
-	if (need == NEED_FACTS)
-		return NULL;
-	if (facility != NO_FACILITY && fact_false(facts, event_facts_for(facility).pmu))
+	if (needs[need].pmu && fact_false(facts, event_facts_for(needs[need].route).pmu))
 		return arena_printf(facts->arena, "the kernel has no %s PMU", needs[need].pmu);
+	if (need == NEED_BRANCH_STACK && !fact_true(facts, FACT_CORE_BRANCH_DEPTH))
+		return "no core PMU shows a branch stack";
+	if (needs[need].depth == FACTS)
+		return NULL;
 	if (refusal)
 		return arena_printf(facts->arena, "perf_event_open is refused: %s",
 				    strerror(refusal));
-	return facility == NO_FACILITY ? NULL : event_unmet(facts, need);
+	return needs[need].depth == SYSCALL ? NULL : event_unmet(facts, need);
 }

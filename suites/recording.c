@@ -1,72 +1,86 @@
 #include "suites/recording.h"
 
-#include "probes/events.h"
-#include "suites/records.h"
-#include "suites/workload.h"
-
+#include <errno.h>
 #include <inttypes.h>
 #include <sched.h>
 #include <stdlib.h>
 
-/* Ten times what any check needs. */
+/* Five times what any check needs. */
 #define BRANCH_LIMIT 2000000
 
-/* Stays on one CPU: PT counts the bytes to its next PSB for each CPU, not for each thread. */
-static void pin_within(struct check_ctx *ctx, const struct ranges *cpus)
+void recording_move_to(struct recording *recording, unsigned int cpu)
 {
-	unsigned int cpu = (unsigned int)sched_getcpu();
-	int err;
+	int err = affinity_pin(cpu);
 
-	if (!ranges_count(cpus))
-		return;
-	while (!ranges_has(cpus, cpu))
-		cpu = (cpu + 1) % RANGES_LIMIT;
-	err = affinity_pin(cpu);
 	if (err)
-		check_broken(ctx, err, "moving to a CPU that the event traces");
+		check_broken(recording->ctx, err, "moving to a CPU");
 }
 
-static void open_rings(struct recording *recording, enum facility facility)
+unsigned int recording_other_cpu(struct recording *recording)
 {
-	struct check_ctx *ctx = recording->ctx;
-	struct perf_mapping mapping;
-	struct trace_event event;
-	int err;
+	unsigned int cpu = ranges_next(&recording->event.cpus, 0);
 
-	if (!trace_event_for(ctx->facts, facility, &event))
+	if (cpu == recording->cpu)
+		cpu = ranges_next(&recording->event.cpus, cpu + 1);
+	if (cpu == RANGES_LIMIT)
+		check_skip(recording->ctx, "this process may use only one CPU");
+	return cpu;
+}
+
+struct recording recording_plan(struct check_ctx *ctx)
+{
+	enum facility facility = need_route(ctx->check->need);
+	struct recording recording = {
+		.ctx = ctx,
+		.route = route_for(facility),
+		.place = PERF_THIS_THREAD,
+		.workload = ctx->check->workload ? ctx->check->workload : &workload_mixed,
+		.burst_steps = route_for(facility)->burst_steps,
+		.cpu = (unsigned int)sched_getcpu(),
+		.seed = ctx->seed,
+	};
+
+	if (!trace_event_for(ctx->facts, facility, &recording.event))
 		check_skip(ctx, "sysfs does not describe the event");
-	pin_within(ctx, &event.cpus);
-	recording->fd = perf_open(&event.attr, 0);
-	if (recording->fd < 0)
-		check_broken(ctx, recording->fd, "opening the event");
-	event.layout.overwrite = recording->overwrite;
-	err = perf_map(recording->fd, &event.layout, &mapping);
-	if (err)
-		check_broken(ctx, err, "mapping the trace buffer");
-
-	recording->ring = mapping.aux ? ring_aux(&mapping) : ring_data(&mapping);
-	if (mapping.aux)
-		recording->sideband = ring_data(&mapping);
+	/* Stays on one CPU: PT counts the bytes to its next PSB for each CPU, not for each thread.
+	 */
+	if (ranges_count(&recording.event.cpus)) {
+		if (!ranges_has(&recording.event.cpus, recording.cpu))
+			recording.cpu = ranges_next(&recording.event.cpus, 0);
+		recording_move_to(&recording, recording.cpu);
+	}
+	return recording;
 }
 
-static void run_steps(struct recording *recording, size_t steps)
+int recording_try_open(struct recording *recording)
 {
-	struct check_ctx *ctx = recording->ctx;
-	uint8_t *pattern = memory_check(malloc(steps));
-	struct branch_list predicted = { 0 };
+	struct perf_mapping *mapping = &recording->mapping;
 	int err;
 
-	workload_pattern(&ctx->seed, pattern, steps);
-	err = workload_run(ctx->check->workload, recording->fd, pattern, steps);
+	recording->fd = perf_open(&recording->event.attr, recording->place);
+	if (recording->fd < 0)
+		return recording->fd;
+	err = perf_map(recording->fd, &recording->event.layout, mapping);
+	if (err == -EPERM)
+		check_skip(recording->ctx, "too little locked memory is left for its buffer");
 	if (err)
-		check_broken(ctx, err, "switching the event on and off");
-	workload_predict(ctx->check->workload, pattern, steps, &predicted);
-	for (const struct branch *at = predicted.items; at < predicted.items + predicted.count;
-	     at++)
-		if (at->taken || !recording->route->taken_only)
-			branch_list_add(&recording->expected, at->from, at->to, at->taken);
-	branch_list_release(&predicted);
-	free(pattern);
+		check_broken(recording->ctx, err, "mapping the trace buffer");
+	recording->ring = mapping->aux ? ring_aux(mapping) : ring_data(mapping);
+	return 0;
+}
+
+void recording_open(struct recording *recording)
+{
+	int err = recording_try_open(recording);
+
+	/* The probes have opened the plain event, so it is this check's settings that are refused.
+	 */
+	if (err == -EINVAL || err == -EOPNOTSUPP)
+		check_fail(recording->ctx,
+			   "the kernel refuses settings that sysfs advertises (config %#llx)",
+			   recording->event.attr.fields.config);
+	if (err)
+		check_broken(recording->ctx, err, "opening the event");
 }
 
 static CHECK_ENDING void fail_recording(struct recording *recording, enum symptom symptom,
@@ -79,21 +93,14 @@ static CHECK_ENDING void fail_recording(struct recording *recording, enum sympto
 
 static void read_sideband(struct recording *recording)
 {
-	struct ring_copy copy = { 0 };
-	struct record record;
-	uint64_t flags = 0;
+	struct ring data = ring_data(&recording->mapping);
 
-	if (ring_consume(&recording->sideband, &copy))
+	if (sideband_read(&recording->sideband, &data))
 		fail_recording(recording, SYMPTOM_NOT_RECORDED, "data_head has left the ring");
-	for (size_t cursor = 0; !record_next(&copy, &cursor, &record);)
-		if (record.header.type == PERF_RECORD_AUX)
-			flags |= record.words[2];
-	free(copy.bytes);
-
-	if (flags & PERF_AUX_FLAG_PARTIAL)
+	if (recording->sideband.aux_flags & PERF_AUX_FLAG_PARTIAL)
 		fail_recording(recording, SYMPTOM_SUSPENDED,
 			       "the driver could not trace (PARTIAL flag)");
-	if (flags & PERF_AUX_FLAG_TRUNCATED) {
+	if (recording->sideband.aux_flags & PERF_AUX_FLAG_TRUNCATED && !recording->may_fill) {
 		/* The interrupt that moves the CPU on to the next region can come late. */
 		check_allow_retry(recording->ctx);
 		fail_recording(recording, SYMPTOM_NOT_RECORDED,
@@ -101,30 +108,58 @@ static void read_sideband(struct recording *recording)
 	}
 }
 
-/* Returns how many bytes the head has moved. */
-static uint64_t run_burst(struct recording *recording, size_t steps)
+/* Notes a burst's branches as expected, and returns its pattern. */
+static const uint8_t *plan_burst(struct recording *recording, size_t steps)
 {
-	uint64_t head_before = ring_head(&recording->ring), moved;
+	struct branch_list predicted = { 0 };
+	uint8_t *pattern;
 
 	recording->bursts =
 		array_grow(recording->bursts, recording->burst_count, sizeof(*recording->bursts));
 	recording->bursts[recording->burst_count++] =
 		(struct burst){ recording->written, recording->expected.count };
-	run_steps(recording, steps);
-	if (recording->sideband.size)
-		read_sideband(recording);
+	recording->pattern = memory_check(realloc(recording->pattern, recording->steps + steps));
+	pattern = recording->pattern + recording->steps;
+	recording->steps += steps;
 
-	moved = (ring_head(&recording->ring) - head_before) % recording->ring.size;
-	recording->written += moved;
-	if (!recording->overwrite && ring_consume(&recording->ring, &recording->consumed))
-		fail_recording(recording, SYMPTOM_NOT_RECORDED,
-			       "the head is not within a lap of the tail");
-	return moved;
+	workload_pattern(&recording->seed, pattern, steps);
+	workload_predict(recording->workload, pattern, steps, &predicted);
+	for (size_t i = 0; i < predicted.count; i++) {
+		const struct branch *branch = &predicted.items[i];
+
+		if (branch->taken || !recording->route->taken_only)
+			branch_list_add(&recording->expected, branch->from, branch->to,
+					branch->taken);
+	}
+	branch_list_release(&predicted);
+	return pattern;
 }
 
-void recording_burst(struct recording *recording, size_t steps)
+void recording_drain(struct recording *recording)
 {
-	if (!run_burst(recording, steps))
+	if (ring_consume(&recording->ring, &recording->consumed))
+		fail_recording(recording, SYMPTOM_NOT_RECORDED,
+			       "the head is not within a lap of the tail");
+}
+
+void recording_burst_with(struct recording *recording, size_t steps,
+			  int (*run)(const struct workload *, int, const uint8_t *, size_t))
+{
+	bool overwrite = recording->event.layout.overwrite;
+	uint64_t head_before = ring_head(&recording->ring), moved;
+	int err = run(recording->workload, recording->fd, plan_burst(recording, steps), steps);
+
+	if (err)
+		check_broken(recording->ctx, err, "switching the event on and off");
+	if (recording->mapping.aux)
+		read_sideband(recording);
+	moved = ring_head(&recording->ring) - head_before;
+	recording->written += overwrite ? moved % recording->ring.size : moved;
+	recording->ctx->reply->ring = ring_picture(&recording->ring, recording->written, overwrite);
+	if (!overwrite && !recording->keeps_tail)
+		recording_drain(recording);
+
+	if (!moved && !recording->may_be_idle)
 		fail_recording(recording, SYMPTOM_NOT_RECORDED,
 			       "the workload ran but the head did not move");
 	if (recording->expected.count > BRANCH_LIMIT)
@@ -132,42 +167,71 @@ void recording_burst(struct recording *recording, size_t steps)
 			       "far more branches ran than the trace can hold");
 }
 
+void recording_burst(struct recording *recording, size_t steps)
+{
+	recording_burst_with(recording, steps, workload_run);
+}
+
+void recording_run(struct recording *recording, unsigned int count)
+{
+	while (count--)
+		recording_burst(recording, recording->burst_steps);
+}
+
 void recording_fill(struct recording *recording, uint64_t bytes)
 {
 	while (recording->written < bytes)
-		recording_burst(recording, recording->route->burst_steps);
+		recording_run(recording, 1);
 }
 
-/* Only Intel's driver turns the period-1 event into BTS. Others interrupt at each branch. */
-static void skip_ordinary_sampling(struct recording *recording)
+void recording_run_unseen(struct recording *recording, int fd)
+{
+	uint8_t pattern[16];
+
+	workload_pattern(&recording->seed, pattern, sizeof(pattern));
+	workload_run(recording->workload, fd, pattern, sizeof(pattern));
+}
+
+struct ring_copy recording_trace(struct recording *recording)
+{
+	struct ring_copy trace = recording->event.layout.overwrite
+					 ? recording->route->snapshot(&recording->ring)
+					 : recording->consumed;
+
+	check_keep_trace(recording->ctx, trace.bytes, trace.size);
+	return trace;
+}
+
+bool recording_has_targets(struct recording *recording)
 {
 	struct branch_list samples = { 0 };
 	struct ring_copy copy = { 0 };
 	struct decode_error error;
 	bool has_targets = false;
 
-	ring_read(&recording->ring, 0, run_burst(recording, 1), &copy);
+	recording->may_be_idle = true;
+	recording_burst(recording, 1);
+	recording->may_be_idle = false;
+	ring_read(&recording->ring, 0, recording->written % recording->ring.size, &copy);
 	recording->route->decode(&copy, recording->ring.size, &samples, &error);
 	for (size_t i = 0; i < samples.count; i++)
 		has_targets |= samples.items[i].to != 0;
-	if (!has_targets)
-		check_skip(recording->ctx,
-			   "the branch event is ordinary sampling, without targets");
 	branch_list_release(&samples);
 	free(copy.bytes);
+	return has_targets;
 }
 
 struct recording recording_start(struct check_ctx *ctx, bool overwrite)
 {
-	enum facility facility = need_facility(ctx->check->need);
-	struct recording recording = {
-		.ctx = ctx,
-		.route = route_for(facility),
-		.overwrite = overwrite,
-	};
+	struct recording recording = recording_plan(ctx);
 
-	open_rings(&recording, facility);
-	if (facility == FACILITY_BTS && !fact_is(ctx->facts, FACT_CPU_VENDOR, "GenuineIntel"))
-		skip_ordinary_sampling(&recording);
+	recording.event.layout.overwrite = overwrite;
+	recording_open(&recording);
+	/* Only Intel's driver turns the period-1 event into BTS. Others interrupt at each branch.
+	 */
+	if (need_route(ctx->check->need) == FACILITY_BTS &&
+	    !fact_is(ctx->facts, FACT_CPU_VENDOR, "GenuineIntel") &&
+	    !recording_has_targets(&recording))
+		check_skip(ctx, "the branch event is ordinary sampling, without targets");
 	return recording;
 }

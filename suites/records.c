@@ -14,7 +14,8 @@ int record_next(const struct ring_copy *copy, size_t *cursor, struct record *rec
 	if (record->header.size < sizeof(record->header) || record->header.size > left)
 		return -EBADMSG;
 	body_size = record->header.size - sizeof(record->header);
-	memcpy(record->words, copy->bytes + *cursor + sizeof(record->header),
+	record->body = copy->bytes + *cursor + sizeof(record->header);
+	memcpy(record->words, record->body,
 	       body_size < sizeof(record->words) ? body_size : sizeof(record->words));
 	*cursor += record->header.size;
 	return 0;

@@ -6,6 +6,7 @@
 
 struct record {
 	struct perf_event_header header;
+	const uint8_t *body;
 	uint64_t words[4]; /* the start of the body; zero past its end */
 };
 

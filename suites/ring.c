@@ -23,6 +23,17 @@ uint64_t ring_head(const struct ring *ring)
 	return __atomic_load_n(ring->head, __ATOMIC_ACQUIRE);
 }
 
+struct ring_picture ring_picture(const struct ring *ring, uint64_t written, bool overwrite)
+{
+	return (struct ring_picture){
+		.size = (int64_t)ring->size,
+		.written = (int64_t)written,
+		.head = (int64_t)(ring_head(ring) % ring->size),
+		.tail = overwrite ? RING_NO_POSITION : (int64_t)(*ring->tail % ring->size),
+		.first_psb = RING_NO_POSITION,
+	};
+}
+
 void ring_read(const struct ring *ring, uint64_t position, size_t size, struct ring_copy *copy)
 {
 	size_t offset = position % ring->size;

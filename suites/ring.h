@@ -3,6 +3,7 @@
 #define SUITES_RING_H
 
 #include "base/perf.h"
+#include "suites/result.h"
 
 struct ring {
 	const uint8_t *base;
@@ -21,6 +22,7 @@ struct ring ring_data(const struct perf_mapping *mapping);
 struct ring ring_aux(const struct perf_mapping *mapping);
 
 uint64_t ring_head(const struct ring *ring);
+struct ring_picture ring_picture(const struct ring *ring, uint64_t written, bool overwrite);
 
 /* Appends @size bytes, at most the whole ring, from @position on and around the end. */
 void ring_read(const struct ring *ring, uint64_t position, size_t size, struct ring_copy *copy);

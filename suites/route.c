@@ -28,7 +28,8 @@ static int decode_bts_aux(const struct ring_copy *trace, size_t ring_size,
 			  error);
 }
 
-static const char *take_sample(const struct record *record, struct branch_list *branches)
+static const char *take_sample(const struct record *record, size_t offset,
+			       struct branch_list *branches)
 {
 	if (record->header.type == PERF_RECORD_LOST)
 		return "the kernel lost samples although the ring had room";
@@ -36,7 +37,7 @@ static const char *take_sample(const struct record *record, struct branch_list *
 		return NULL;
 	if (record->header.size != BRANCH_SAMPLE_SIZE)
 		return "a sample is not 24 bytes long";
-	branch_list_add(branches, record->words[0], record->words[1], true);
+	branch_list_add_at(branches, record->words[0], record->words[1], true, offset);
 	return NULL;
 }
 
@@ -50,7 +51,7 @@ static int decode_samples(const struct ring_copy *trace, size_t ring_size,
 		error->offset = cursor;
 		error->reason = record_next(trace, &cursor, &record)
 					? "a record has an impossible size"
-					: take_sample(&record, branches);
+					: take_sample(&record, error->offset, branches);
 		if (error->reason)
 			return -EBADMSG;
 	}
@@ -88,6 +89,7 @@ const struct route *route_for(enum facility facility)
 			.snapshot = ring_snapshot,
 			.decode = decode_bts_aux,
 		},
+		[FACILITY_BRANCH_STACK] = { .burst_steps = 256, .taken_only = true },
 	};
 
 	return &routes[facility];

@@ -1,4 +1,4 @@
-/* How the three facilities that record differ, once their event is open. */
+/* How the facilities that record differ, once their event is open. */
 #ifndef SUITES_ROUTE_H
 #define SUITES_ROUTE_H
 
@@ -15,6 +15,7 @@ struct route {
 	/* Whether the driver is known to lose data now and then in overwrite mode. */
 	bool overwrite_is_racy;
 
+	/* Neither is there for a branch stack, which only samples. */
 	struct ring_copy (*snapshot)(const struct ring *ring);
 	/* Returns as pt_flow_decode() does. */
 	int (*decode)(const struct ring_copy *trace, size_t ring_size, struct branch_list *branches,

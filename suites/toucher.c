@@ -45,7 +45,7 @@ union perf_attr toucher_attr(void)
 
 int toucher_open(struct check_ctx *ctx, const union perf_attr *attr)
 {
-	int fd = perf_open(attr, 0);
+	int fd = perf_open(attr, PERF_THIS_THREAD);
 
 	if (fd == -EINVAL && attr->fields.write_backward)
 		check_skip(ctx, "the kernel has no write_backward");

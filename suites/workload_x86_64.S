@@ -2,7 +2,7 @@
  * The traced code. Each branch is written with the site macro, which also lists it in a table of
  * struct branch_site, so the decoder needs no disassembler. workload.c predicts its paths.
  */
-#include "decode/branch.h"
+#include "suites/workload.h"
 
 #include <asm/unistd.h>
 #include <cet.h>
@@ -10,6 +10,7 @@
 /* PERF_EVENT_IOC_*: their header is not for assembly. */
 #define IOC_ENABLE 0x2400
 #define IOC_DISABLE 0x2401
+#define SIGUSR1 10
 
 .macro export name
 	.globl \name
@@ -151,6 +152,54 @@
 	site mixed_dispatch, BRANCH_CALL, step_dispatch, call step_dispatch
 	site mixed_nest, BRANCH_CALL, step_nest, call step_nest
 	site mixed_return, BRANCH_RETURN, 0, ret
+
+/* Recursion past the 64 calls that a CPU remembers. */
+	entry step_deep
+	mov %edi, %eax
+	shr $2, %eax
+	add $64, %eax
+	site deep_jump, BRANCH_JUMP, .Ldeeper, jmp .Ldeeper
+
+	entry step_syscall
+	mov $__NR_getpid, %eax
+	site syscall_enter, BRANCH_SYSCALL, 0, syscall
+	site syscall_jump, BRANCH_JUMP, step_ladder, jmp step_ladder
+
+/* Sends itself SIGUSR1. The handler climbs the ladder with the signal's number. */
+	entry step_signal
+	mov $__NR_getpid, %eax
+	site signal_getpid, BRANCH_SYSCALL, 0, syscall
+	mov %eax, %edi
+	mov $SIGUSR1, %esi
+	mov $__NR_kill, %eax
+	site signal_kill, BRANCH_SYSCALL, 0, syscall
+	site signal_return, BRANCH_RETURN, 0, ret
+
+	entry signal_handler
+	site handler_jump, BRANCH_JUMP, step_ladder, jmp step_ladder
+
+	entry signal_restorer
+	mov $__NR_rt_sigreturn, %eax
+	site signal_sigreturn, BRANCH_SYSCALL, 0, syscall
+
+	entry step_touch
+	movzbl workload_spare_page(%rip), %eax
+	site touch_return, BRANCH_RETURN, 0, ret
+
+/* Writes the byte, spread over four bytes and then over eight. Old assemblers lack PTWRITE. */
+	entry step_ptwrite
+	movabs $PTWRITE_SPREAD, %rax
+	imul %rdi, %rax
+	export ptwrite_4_bytes
+	.byte 0xf3, 0x0f, 0xae, 0xe0
+	export ptwrite_8_bytes
+	.byte 0xf3, 0x48, 0x0f, 0xae, 0xe0
+	site ptwrite_return, BRANCH_RETURN, 0, ret
+
+	.bss
+	.balign 4096
+	export workload_spare_page
+	.skip 4096
 
 	.section .data.rel.ro, "aw"
 .Lsites_end:

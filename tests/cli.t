@@ -19,6 +19,8 @@ for my $case (
 	[ qr/cannot require 'pt.ptwrit'/, qw(--require pt.ptwrit) ],
 	[ qr/cannot require ''/, '--require', '' ],
 	[ qr/no check matches 'rung\.\*'/, qw(--only rung.*) ],
+	[ qr/--repeat needs a number from 1 to 10000, not '0'/, qw(--repeat 0) ],
+	[ qr/--seed needs a number .*not 'x'/, qw(--seed x) ],
 	[ qr/leave no check/, qw(--skip *) ],
 	[ qr/needs the name of a folder/, '--output-dir', '' ],
 	[ qr/list has only the formats/, qw(list --format html) ],

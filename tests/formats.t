@@ -14,7 +14,7 @@ my @machine = (nobody(), 'trials/bts-aux.open' => EACCES, 'proc/sys/kernel/osrel
 	'run/systemd/container' => $hostile, "$PMUS/intel_pt/caps/<b>\n\xfe" => 1);
 my @words = (qw(require pt), map { ('result', @$_, $hostile) }
 	[qw(ring.order pass none)], [qw(ring.head skip none)], [qw(ring.lost broken none)],
-	[qw(pt.branches.calls fail wrong-trace)], [qw(bts.branches.calls known wrong-trace)]);
+	[qw(pt.wrap.overwrite fail wrong-trace)], [qw(bts.branches.calls known wrong-trace)]);
 
 my %text;
 for my $format (qw(text tap json junit html)) {
@@ -53,6 +53,7 @@ subtest tap => sub {
 	is $parser->version, 13, 'version 13';
 	is_deeply [ map { [ $parser->$_ ] } qw(failed skipped todo) ], [ [ 5, 6, 8 ], [4], [7] ], 'each status maps to its kind of line';
 	is $diagnostics[2]{message}, $shown, 'YAML gives the message back';
+	like $diagnostics[4]{context}, qr/\A  000010 .*\n> 000011 .*\n\z/, '... and the lines of packets';
 };
 
 subtest junit => sub {
@@ -75,6 +76,8 @@ subtest html => sub {
 	is_deeply \%broken, { pt => 'Decode', bts => 'CPU', 'bts-aux' => 'Permission', coresight => 'CPU', spe => 'CPU' },
 		'each chain marks its broken link';
 	like $page, qr{<pre><code>sudo sysctl kernel\.perf_event_paranoid=1</code></pre>}, 'a command stands alone, to be copied';
+	like $page, qr{<g class="head" transform="rotate\(90\.0\)">.*<g class="psb" transform="rotate\(180\.0\)">.*head at 1024},
+		'a wrap check draws its ring';
 	like $page, qr{<code>perf\.paranoid</code>.*/proc/sys/kernel/perf_event_paranoid}, 'a fact has its origin';
 };
 

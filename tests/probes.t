@@ -64,6 +64,21 @@ subtest 'cpuinfo against CPUID' => sub {
 	facts_are 'a vendor that libcpuid does not know', [ cpuid(vendor => 'SomeNewMaker') ], 'cpu.vendor' => 'SomeNewMaker';
 };
 
+subtest 'sysfs capabilities against CPUID' => sub {
+	my sub caps_check { return check(diagnose([@_], qw(check pt.config.caps)), 'pt.config.caps') }
+	my %four_ranges = cpuid();
+	$four_ranges{'cpuid.txt'} =~ s/(0x00000014 0x00: eax=)0x00000000(.*\n)/${1}0x00000001$2   0x00000014 0x01: eax=0x02490004 ebx=0x00000000 ecx=0x00000000 edx=0x00000000\n/;
+	my @e_core_has_lip = cpuid(hybrid => 1, other_core => [ 0x14 => [ 0, 0xf, 0x80000007, 0 ] ]);
+	my @skylake = ("$PMUS/intel_pt/caps/mtc_periods" => undef);
+
+	is caps_check(@skylake)->{status}, 'pass', 'they agree';
+	is caps_check(@skylake, "$PMUS/intel_pt/caps/ptwrite" => 1)->{message}, 'caps/ptwrite is 0x1, but CPUID says 0', 'a cap that lies';
+	is caps_check(%four_ranges, "$PMUS/intel_pt/caps/num_address_ranges" => 0)->{status}, 'known', 'four ranges read as none';
+	is caps_check(@skylake, @e_core_has_lip, "$PMUS/intel_pt/caps/payloads_lip" => 1)->{status}, 'pass', 'any kind of core will do';
+	is caps_check(@skylake, @e_core_has_lip, $ALLOWED_CPUS => '2-3', "$PMUS/intel_pt/caps/payloads_lip" => 0)->{status}, 'skip',
+		'... even one out of reach';
+};
+
 subtest 'hypervisors' => sub {
 	my sub signed { return cpuid(hypervisor => 1, leaves => [ signature(0x40000000, $_[0]), @_[ 1 .. $#_ ] ]) }
 	my sub dmi { return ('sys/class/dmi/id/sys_vendor' => "$_[0]\n", 'sys/class/dmi/id/product_name' => "$_[1]\n") }

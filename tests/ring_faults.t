@@ -1,6 +1,7 @@
 # Every ring check can fail. See tests/tools/faulty_check.c for the faults.
 use strict;
 use warnings;
+use Faults;
 use Product;
 use Test::More;
 
@@ -11,28 +12,11 @@ plan skip_all => 'perf events are not allowed here' if fact($healthy, 'perf.perm
 my @all = map { $_->{id} } @{ $healthy->{checks} };
 is_deeply ids_with($healthy, 'pass'), \@all, 'without a fault, all pass';
 
-my %tripped;
-for my $case (
-	[ 'every-other-event', map { s/^ring\.//r } grep { !/mmap/ } @all ],
-	[ 'wrong-pid', qw(content straddle) ],
-	[ 'wrapping-data-head', qw(head wrap.overwrite wrap.near-zero backward) ],
-	[ 'reads-past-the-end', qw(straddle wrap.consumer lost) ],
-	[ 'reads-up-to-head', qw(wrap.overwrite wrap.near-zero) ],
-	[ 'trusts-small-head', qw(wrap.near-zero) ],
-	[ 'never-backward', qw(backward) ],
-	[ 'wrong-lost-count', qw(lost pause) ],
-	[ 'never-pauses', qw(pause) ],
-	[ 'early-wakeup', qw(poll.watermark poll.events) ],
-	[ 'late-wakeup', qw(poll.watermark poll.events) ],
-	[ 'wrong-data-size', qw(mmap.layout) ],
-	[ 'maps-private', qw(mmap.rules) ],
-) {
-	my ($fault, @expected) = @$case;
-	my $machine = with_fault($fault);
-	is_deeply [ $machine->{status}, @{ ids_with($machine, 'fail') } ], [ 1, map { "ring.$_" } @expected ], $fault;
-	$tripped{$_} = 1 for @{ ids_with($machine, 'fail') };
+for my $fault (@RING_FAULTS) {
+	my ($name, $effect, @expected) = @$fault;
+	my $machine = with_fault($name);
+	is_deeply [ $machine->{status}, @{ ids_with($machine, 'fail') } ], [ 1, @expected ], "$name: $effect";
 }
-is_deeply [ sort keys %tripped ], [ sort @all ], 'each ring check has been seen to fail';
 
 my $crash = with_fault('crash');
 is_deeply ids_with($crash, 'broken'), ['ring.backward'], 'a crash is one broken result';

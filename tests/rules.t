@@ -13,7 +13,7 @@ sub diagnosis_is {
 	my $machine = diagnose($changes, @words);
 	my @ids = map { $_->{id} } @{ $machine->{findings} };
 	$fired{$_} = 1 for @ids;
-	is verdicts($machine, qw(pt bts bts-aux branch-stack)) . ' | ' . join(' ', grep { $_ ne 'cpu.not-arm' } @ids),
+	is verdicts($machine, qw(pt bts bts-aux branch-stack)) . ' | ' . join(' ', grep { !/^(cpu.not-arm|pt.ptwrite.not-in-cpu)$/ } @ids),
 		"$verdicts | $findings", $name;
 	my @unfilled = grep { /[{}]|not-captured/ } map { @$_{qw(summary remedy)} } @{ $machine->{findings} };
 	fail "$name leaves a gap in: @unfilled" if @unfilled;
@@ -104,9 +104,35 @@ outcome_is qw(skip none works), '', 0;
 outcome_is qw(fail wrong-trace broken/unknown trace.wrong 1);
 outcome_is qw(fail not-recorded broken/unknown trace.missing 1);
 outcome_is qw(fail suspended unavailable/conflict pt.suspended-by-vmx 1);
+outcome_is qw(fail none broken/unknown check.failed 1);
+outcome_is qw(known known-defect works kernel.known-defect 0);
 outcome_is qw(broken none unknown/unknown trace.unfinished 1);
 diagnosis_is 'the BTS erratum', [], "$OK broken/cpu $OK $OK", 'bts.erratum-aaj122',
 	qw(result bts.branches.calls known wrong-trace why);
+
+diagnosis_is "a tool's $_->[2]", [], "$OK $OK $OK $OK", $_->[3], 'result', @$_[ 0 .. 2 ], 'why' for
+	[qw(tool.gdb.pt skip without-libipt tool.gdb-without-libipt)], [qw(tool.gdb.bts skip refuses-cpu tool.gdb-refuses-cpu)],
+	[qw(tool.gdb.pt skip unknown-cpu tool.libipt-unknown-cpu)], [qw(tool.perf.pt fail none tool.fails)];
+
+subtest 'who lacks PTWRITE' => sub {
+	my @cpu = cpuid(leaves => [ 0x14 => [ 0, 0x1f, 7, 0 ] ]);
+	my @kernel = ("$PMUS/intel_pt/caps/ptwrite" => 1);
+	my sub gdb { return ('outputs/gdb.ptwrite' => "show remote $_[0]-packet", 'outputs/gdb.libipt_major' => "\tlibipt.so.$_[1] => /x\n") }
+	for my $case (
+		[ 'not-in-cpu' ],
+		[ 'not-in-cpu', "$PMUS/intel_pt/caps/ptwrite" => undef ],
+		[ 'not-in-kernel', @cpu, "$PMUS/intel_pt/caps/ptwrite" => undef ],
+		[ 'not-in-gdb', @cpu, @kernel, gdb('btrace-conf-pt-size', 2) ],
+		[ 'not-in-gdb', @cpu, @kernel, gdb('btrace-conf-pt-ptwrite', 1) ],
+		[ '', @cpu, @kernel, gdb('btrace-conf-pt-ptwrite', 2) ],
+		[ '', @cpu, @kernel ],
+	) {
+		my ($expected, @changes) = @$case;
+		my @ids = grep { /ptwrite/ } map { $_->{id} } @{ diagnose(\@changes)->{findings} };
+		$fired{$_} = 1 for @ids;
+		is "@ids" =~ s/pt\.ptwrite\.//r, $expected, $expected || 'nobody';
+	}
+};
 
 is_deeply [ sort keys %fired ], [ sort split /\n/, run(tool('diagnose_folder'), '--rules')->{out} ], 'every rule has fired';
 

@@ -2,6 +2,8 @@
 CORPUS ?= ../shared/corpus
 # Flavours of Debian's linux-image-*. Debian 12 also has 6.12-amd64.
 RIG_KERNELS ?= amd64
+# The first and last seed for test-noise.
+SEEDS ?= 1 200
 PROVE ?= prove
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
@@ -9,7 +11,7 @@ TOOL_FOLDER := $(BUILD)/tests/tools
 TOOLS := $(addprefix $(TOOL_FOLDER)/,confine diagnose_folder faulty_check pt_list)
 TEST_ENV = BUILD=$(BUILD) CORPUS=$(CORPUS) CMOCKA_MESSAGE_OUTPUT=TAP
 
-.PHONY: test test-sanitize test-rig lint format
+.PHONY: test test-sanitize test-rig test-faults test-noise docs lint format
 
 test: $(PROGRAM) $(UNIT_TESTS) $(TOOLS)
 	$(TEST_ENV) $(PROVE) --directives -Itests/lib $(UNIT_TESTS) tests/*.t
@@ -30,7 +32,8 @@ $(BUILD)/tests/unit/pt_flow_test: $(BUILD)/tests/support/noisy_pt.o
 $(TOOL_FOLDER)/diagnose_folder: $(BUILD)/tests/support/folder_source.o
 
 # The product itself, with some calls sent through tests/tools/faulty_check.c.
-WRAPPED := perf_open perf_map ring_head ring_consume ring_snapshot ioctl mmap syscall
+WRAPPED := perf_open perf_map ring_head ring_consume ring_snapshot workload_run \
+	ioctl mmap munmap setrlimit syscall
 $(TOOL_FOLDER)/faulty_check: $(CLI_OBJECTS)
 $(TOOL_FOLDER)/faulty_check: private EXTRA_LIBS = $(WRAPPED:%=-Wl,--wrap=%)
 
@@ -44,14 +47,25 @@ $(BUILD)/rig/%/module/soft_trace.ko: $(BUILD)/rig/%/vmlinuz $(wildcard tests/rig
 	env -i PATH="$$PATH" make -s -C $(BUILD)/rig/$*/headers M=$(abspath $(@D)) \
 		CONFIG_DEBUG_INFO_BTF_MODULES= modules
 
-test-rig: $(PROGRAM) $(TOOLS) $(TOOL_FOLDER)/record_for_libipt \
-		$(RIG_KERNELS:%=$(BUILD)/rig/%/module/soft_trace.ko)
-	set -e; for kernel in $(RIG_KERNELS); do \
-		$(TEST_ENV) RIG_KERNEL=$(BUILD)/rig/$$kernel \
-			$(PROVE) --jobs 2 --directives -Itests/lib tests/rig/*.t; \
-	done
+RIG := $(PROGRAM) $(TOOLS) $(TOOL_FOLDER)/record_for_libipt \
+	$(RIG_KERNELS:%=$(BUILD)/rig/%/module/soft_trace.ko)
+on_each_kernel = set -e; for kernel in $(RIG_KERNELS); do \
+	$(TEST_ENV) RIG_KERNEL=$(BUILD)/rig/$$kernel $(PROVE) --jobs 2 --directives -Itests/lib $(1); done
 
-USER_C := $(wildcard $(addsuffix /*.c,base decode probes suites report cli \
+test-rig: $(RIG)
+	$(call on_each_kernel,tests/rig/*.t)
+
+test-faults: $(RIG)
+	$(call on_each_kernel,tests/rig/proof/faults.t tests/rig/proof/evidence.t)
+
+test-noise: $(RIG)
+	$(call on_each_kernel,tests/rig/proof/noise.t :: $(SEEDS))
+
+docs: $(PROGRAM)
+	perl -Itests/lib scripts/check-tables.pl $(PROGRAM) docs/checks.md >$(BUILD)/checks.md
+	cp $(BUILD)/checks.md docs/checks.md
+
+USER_C := $(wildcard $(addsuffix /*.c,base decode probes suites suites/checks report cli \
 	tests/unit tests/support tests/tools))
 FORMATTED := $(USER_C) $(wildcard */*.h tests/*/*.h tests/rig/module/*.[ch])
 SCRIPTS := .ci/run tests/rig/guest/init $(wildcard */*.sh tests/rig/*.sh tests/rig/guest/*.sh)

@@ -57,7 +57,7 @@ sub nobody { return status(uid => 65534, caps => 0, @_) }
 # Every request for an event gives $errno; with $filter, even the one with invalid flags.
 sub refusing {
 	my ($errno, $filter) = @_;
-	return map { ("trials/$_" => $errno) } qw(perf.permission pt.open bts.open bts-aux.open),
+	return map { ("trials/$_" => $errno) } qw(perf.permission pt.open bts.open bts-aux.open branch-stack.open),
 		$filter ? 'perf.syscall' : ();
 }
 
@@ -82,6 +82,7 @@ sub skylake {
 		"$PMUS/intel_pt/type" => "8\n",
 		"$PMUS/intel_pt/nr_addr_filters" => "2\n",
 		"$PMUS/intel_pt/caps/ptwrite" => "0\n",
+		"$PMUS/intel_pt/caps/topa_output" => "1\n",
 		"$PMUS/intel_pt/caps/mtc" => "1\n",
 		"$PMUS/intel_pt/caps/mtc_periods" => "249\n",
 		"$PMUS/intel_pt/format/pt" => "config:0\n",

@@ -7,7 +7,7 @@ use File::Temp ();
 use JSON::PP ();
 use POSIX ();
 
-our @EXPORT = qw($PROGRAM tool corpus slurp spew run machine_of verdicts ids_with finding fact);
+our @EXPORT = qw($PROGRAM tool corpus slurp spew run machine_of verdicts ids_with check finding fact);
 
 my $build = $ENV{BUILD} // 'build';
 our $PROGRAM = "$build/hwtrace-check";
@@ -68,6 +68,11 @@ sub verdicts {
 sub ids_with {
 	my ($machine, $status) = @_;
 	return [ map { $_->{id} } grep { $_->{status} eq $status } @{ $machine->{checks} } ];
+}
+
+sub check {
+	my ($machine, $id) = @_;
+	return (grep { $_->{id} eq $id } @{ $machine->{checks} })[0];
 }
 
 sub finding {

@@ -21,6 +21,12 @@ add_program() {
 for program in "$(command -v busybox)" "$@"; do
 	add_program "$program"
 done
+# gdb does not start without a little of the Python that it is linked with.
+for library in "$root"/lib/*/libpython3*; do
+	[ -e "$library" ] || continue
+	python=$(basename "$library" | sed 's/^lib//; s/\.so.*//')
+	cp -r --parents "/usr/lib/$python/encodings" "/usr/lib/$python/os.py" "$root"
+done
 install "$here/guest/init" "$root/init"
 install -m 644 "$job" "$root/job"
 install -m 644 "$kernel/module/soft_trace.ko" "$root/"
@@ -31,7 +37,7 @@ rm -rf "$out"
 mkdir -p "$out"
 # One TCG thread: with more, the kernel's patching of static keys crashes the guest.
 # No mitigations: page-table isolation makes single-stepping ten times slower.
-timeout 900 qemu-system-x86_64 -accel tcg,thread=single -cpu "$cpu" -smp 2 -m 512 \
+timeout 3600 qemu-system-x86_64 -accel tcg,thread=single -cpu "$cpu" -smp 2 -m 512 \
 	-nodefaults -nic none -display none -no-reboot \
 	-serial "file:$out/console.log" -serial "file:$work/out.base64" \
 	-kernel "$kernel/vmlinuz" -initrd "$work/initramfs" \

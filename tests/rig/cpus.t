@@ -5,7 +5,7 @@ use Product;
 use Rig;
 use Test::More;
 
-boot('amd', 'EPYC,vendor=AuthenticAMD');
+boot('amd', cpu => 'EPYC,vendor=AuthenticAMD');
 for my $user (qw(root nobody)) {
 	my $machine = report_of($user);
 	is verdicts($machine), join(' ', ('unavailable/cpu') x 3), "on AMD, the CPU is the cause for $user";
@@ -22,12 +22,14 @@ is verdicts($sampling, 'bts'), 'unavailable/cpu', 'a branch event that only samp
 is $sampling->{status}, 0, '... and no failure';
 like $_->{reason}, qr/ordinary sampling/, "$_->{id} says why it skips" for @{ $sampling->{checks} };
 
-boot('ivy-bridge', 'IvyBridge,vendor=GenuineIntel');
+boot('ivy-bridge', with_tools => 1, cpu => 'IvyBridge,vendor=GenuineIntel');
 my $erratum = report_of('wrong-source');
 is_deeply ids_with($erratum, 'known'), [qw(bts.branches.calls bts-aux.branches.calls)],
 	'on Ivy Bridge, a wrong source is a known erratum';
 is verdicts($erratum, qw(bts bts-aux)), 'broken/cpu broken/cpu', '... of the CPU';
 is $erratum->{status}, 0, '... and no failure';
 is scalar @{ ids_with(report_of('wrong-target'), 'fail') }, 2, 'a wrong target still fails there';
+
+ok finding(report_of('gdb'), 'tool.gdb-refuses-cpu'), "gdb's own refusal of that CPU is named";
 
 done_testing;

@@ -5,7 +5,7 @@ use Product;
 use Rig;
 use Test::More;
 
-boot('permissions', $INTEL_CPU);
+boot('permissions');
 
 sub thrice { return join ' ', (@_) x 3 }
 

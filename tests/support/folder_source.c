@@ -115,11 +115,20 @@ static int folder_try_event(struct source *source, const struct event_trial *tri
 	return 0;
 }
 
+static int folder_run(struct source *source, struct arena *arena, const char *name,
+		      const char *const *arguments, const char **output)
+{
+	(void)arena;
+	(void)arguments;
+	*output = content(source, "/outputs/", name);
+	return *output ? 0 : -ENOENT;
+}
+
 struct folder_source folder_source_at(struct arena *arena, const char *root)
 {
 	return (struct folder_source){
 		.source = { folder_read, folder_list, folder_exists, folder_value, folder_cpuid,
-			    folder_try_event },
+			    folder_try_event, folder_run },
 		.arena = arena,
 		.root = root,
 	};

@@ -3,6 +3,7 @@
  *   FILE.errno    the errno that reading FILE gives
  *   cpuid.txt     as "cpuid -r" prints it; a CPU that is left out is like the one before it
  *   values/N      the answer for enum source_value N
+ *   outputs/FACT  what the command behind that fact prints
  *   trials/FACT   the errnos of open and mmap. The event asked for is written to standard error.
  */
 #ifndef TESTS_FOLDER_SOURCE_H

@@ -1,5 +1,5 @@
 /*
- * diagnose_folder FOLDER FORMAT [require NAME | result ID STATUS SYMPTOM MESSAGE]...
+ * diagnose_folder FOLDER FORMAT [require NAME | check ID | result ID STATUS SYMPTOM MESSAGE]...
  * Probes a composed machine, adds the given check results, and reports and exits as the product.
  * diagnose_folder --rules lists the rules' ids.
  */
@@ -13,21 +13,40 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const struct check *check_named(const char *id)
+{
+	size_t index = 0;
+
+	while (strcmp(check_at(index)->id, id) != 0)
+		index++;
+	return check_at(index);
+}
+
 static struct check_result given_result(struct arena *arena, char **words)
 {
-	static const char *const symptoms[] = { "none", "not-recorded", "suspended",
-						"wrong-trace" };
-	struct check_result result = { .id = words[0], .message = text_clean(arena, words[3]) };
-	const struct check *check = check_at(0);
+	static const char *const symptoms[] = { "none",	       "not-recorded", "suspended",
+						"wrong-trace", "known-defect", "without-libipt",
+						"refuses-cpu", "unknown-cpu" };
+	const struct check *check = check_named(words[0]);
+	struct check_result result = {
+		.id = check->id,
+		.promise = check->promise,
+		.facility = need_facility(check->need),
+		.route = need_route(check->need),
+		.message = text_clean(arena, words[3]),
+	};
 
-	for (size_t i = 1; strcmp(check->id, words[0]) != 0; i++)
-		check = check_at(i);
-	result.promise = check->promise;
-	result.facility = need_facility(check->need);
 	while (strcmp(check_status_name(result.status), words[1]) != 0)
 		result.status++;
 	while (strcmp(symptoms[result.symptom], words[2]) != 0)
 		result.symptom++;
+	result.branches = result.status == CHECK_PASS;
+	if (check->draws_ring)
+		result.ring = (struct ring_picture){ 4096, 5120, 1024, RING_NO_POSITION, 2048 };
+	if (result.status == CHECK_FAIL) {
+		result.context = "  000010  tnt.8     !.\n> 000011  tip       <site>\n";
+		result.rerun = "hwtrace-check --only ID";
+	}
 	return result;
 }
 
@@ -59,7 +78,7 @@ int main(int argc, char **argv)
 	facts_init(&facts, &arena);
 	probe_machine(&folder.source, &facts);
 	for (const struct check *check = probe_checks; check->id; check++) {
-		struct check_result result = check_run(check, &facts, CHECK_DEADLINE_MS);
+		struct check_result result = check_run(check, &facts, DEFAULT_RUN_PLAN);
 
 		results_add(&results, &result);
 	}
@@ -70,9 +89,13 @@ int main(int argc, char **argv)
 			requirement_parse(word[1], &requirements[report.requirement_count++]);
 			continue;
 		}
-		result = given_result(&arena, word + 1);
+		if (!strcmp(*word, "check")) {
+			result = check_run(check_named(word[1]), &facts, DEFAULT_RUN_PLAN);
+		} else {
+			result = given_result(&arena, word + 1);
+			word += 3;
+		}
 		results_add(&results, &result);
-		word += 3;
 	}
 	report_diagnose(&report);
 	format_named(argv[2])->render(&report, &(struct canvas){ stdout, false, true, true });

@@ -4,11 +4,13 @@
  */
 #include "suites/records.h"
 #include "suites/toucher.h"
+#include "suites/workload.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #define WRAP(type, name, parameters)                            \
@@ -25,14 +27,14 @@ static bool fault_is(const char *name)
 
 static bool touches_stray_page;
 
-WRAP(int, perf_open, (const union perf_attr *attr, unsigned long flags))
+WRAP(int, perf_open, (const union perf_attr *attr, struct perf_place place))
 {
 	struct perf_event_attr *fields;
 	union perf_attr changed = *attr;
 
 	fields = &changed.fields;
 	if (fields->type != PERF_TYPE_SOFTWARE)
-		return real_perf_open(attr, flags);
+		return real_perf_open(attr, place);
 	touches_stray_page = fault_is("stray-page-fault");
 	if (fault_is("crash") && fields->write_backward)
 		raise(SIGKILL);
@@ -45,7 +47,7 @@ WRAP(int, perf_open, (const union perf_attr *attr, unsigned long flags))
 		fields->wakeup_events /= 2;
 	if (fault_is("late-wakeup"))
 		fields->wakeup_events *= 2;
-	return real_perf_open(&changed, flags);
+	return real_perf_open(&changed, place);
 }
 
 WRAP(int, perf_map, (int fd, const struct perf_layout *layout, struct perf_mapping *mapping))
@@ -107,9 +109,31 @@ WRAP(int, ioctl, (int fd, unsigned long request, void *argument))
 
 WRAP(void *, mmap, (void *at, size_t size, int protection, int flags, int fd, off_t offset))
 {
-	if (fd >= 0 && flags == MAP_PRIVATE && fault_is("maps-private"))
-		flags = MAP_SHARED;
-	return real_mmap(at, size, protection, flags, fd, offset);
+	void *area = real_mmap(at, size, protection, flags, fd, offset);
+
+	if (area == MAP_FAILED && fault_is("maps-anything"))
+		return real_mmap(NULL, size, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	return area;
+}
+
+WRAP(int, munmap, (void *at, size_t size))
+{
+	return fault_is("unmaps-nothing") ? 0 : real_munmap(at, size);
+}
+
+WRAP(int, setrlimit, (int resource, const struct rlimit *limit))
+{
+	return fault_is("no-lock-limit") ? 0 : real_setrlimit(resource, limit);
+}
+
+WRAP(int, workload_run,
+     (const struct workload *workload, int fd, const uint8_t *pattern, size_t count))
+{
+	static int last_event = -1;
+
+	last_event = fd >= 0 ? fd : last_event;
+	return real_workload_run(workload, fault_is("never-disabled") ? last_event : fd, pattern,
+				 count);
 }
 
 /* Runs while the page-fault event is on, so it must cause no fault but the intended one. */

@@ -4,23 +4,31 @@
  */
 #include "probes/probe.h"
 #include "suites/comparison.h"
-#include "suites/recording.h"
+#include "suites/pt.h"
 #include "suites/runner.h"
 #include "suites/workload.h"
 #include "tests/support/libipt_flow.h"
 
 static void run(struct check_ctx *ctx)
 {
-	struct recording recording = recording_start(ctx, false);
+	struct recording recording = recording_plan(ctx);
 	struct code_map code = workload_code();
 	struct branch_list decoded = { 0 };
-	struct comparison comparison = { &code, &recording.expected, &decoded, 0, false };
+	struct comparison comparison = { .code = &code,
+					 .expected = &recording.expected,
+					 .decoded = &decoded };
 	const char *problem;
 
-	recording_fill(&recording, recording.ring.size * 3 / 2);
+	pt_set(&recording, "tsc", 1);
+	pt_set(&recording, "mtc", pt_capability(ctx, "mtc"));
+	pt_set(&recording, "cyc", pt_capability(ctx, "psb_cyc"));
+	recording_open(&recording);
+	recording_fill(&recording, recording.ring.size * 9 / 8);
 	problem = libipt_flow_decode(recording.consumed.bytes, recording.consumed.size, &decoded);
-	if (!problem)
-		problem = comparison_difference(ctx->facts->arena, &comparison);
+	if (problem)
+		check_fail(ctx, "libipt: %s", problem);
+	pt_packets(&recording); /* after an overflow, which libipt has just accepted, tries again */
+	problem = comparison_difference(ctx->facts->arena, &comparison);
 	if (problem)
 		check_fail(ctx, "%s", problem);
 	check_pass(ctx, "%zu branches", decoded.count);
@@ -28,7 +36,7 @@ static void run(struct check_ctx *ctx)
 
 int main(void)
 {
-	static const struct check check = { "libipt", "", NEED_PT, run, &workload_mixed };
+	static const struct check check = { CHECK("libipt", NEED_PT, run, "") };
 	struct source source = source_live();
 	struct check_result result;
 	struct arena arena = { 0 };
@@ -36,7 +44,7 @@ int main(void)
 
 	facts_init(&facts, &arena);
 	probe_machine(&source, &facts);
-	result = check_run(&check, &facts, CHECK_DEADLINE_MS);
+	result = check_run(&check, &facts, DEFAULT_RUN_PLAN);
 	printf("%s: %s\n", check_status_name(result.status), result.message);
 	facts_release(&facts);
 	arena_release(&arena);

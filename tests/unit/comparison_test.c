@@ -14,8 +14,10 @@ static void expect(const char *ran, const char *decoded, size_t may_lack, const 
 		branch_list_add(&expected, site.address, (uint64_t)*ran, true);
 	for (; *decoded; decoded++)
 		branch_list_add(&found, site.address, (uint64_t)*decoded, true);
-	difference = comparison_difference(
-		&arena, &(struct comparison){ &code, &expected, &found, may_lack, false });
+	difference = comparison_difference(&arena, &(struct comparison){ .code = &code,
+									 .expected = &expected,
+									 .decoded = &found,
+									 .may_lack = may_lack });
 	assert_string_equal(difference ? difference : "", message);
 	branch_list_release(&expected);
 	branch_list_release(&found);

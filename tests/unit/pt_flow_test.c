@@ -29,7 +29,9 @@ static void assert_newest_of(const struct branch_list *ran, struct branch_list *
 	struct code_map code = workload_code();
 	struct arena arena = { 0 };
 	const char *difference = comparison_difference(
-		&arena, &(struct comparison){ &code, ran, decoded, may_lack, false });
+		&arena,
+		&(struct comparison){
+			.code = &code, .expected = ran, .decoded = decoded, .may_lack = may_lack });
 
 	if (difference)
 		fail_msg("seed %u: %s", seed, difference);
@@ -144,7 +146,9 @@ TEST(notices_a_missing_stretch)
 	for (unsigned int seed = 0; seed < SEEDS; seed++) {
 		struct branch_list ran = { 0 }, decoded = { 0 };
 		size_t size = make_trace(seed, &ran), gap = 200;
-		struct comparison comparison = { &code, &ran, &decoded, 0, false };
+		struct comparison comparison = { .code = &code,
+						 .expected = &ran,
+						 .decoded = &decoded };
 		struct decode_error error;
 
 		memmove(trace + size / 2, trace + size / 2 + gap, size - size / 2 - gap);

@@ -1,4 +1,5 @@
 /* Edges only: tests/corpus_pt.t compares whole listings. */
+#include "base/util.h"
 #include "decode/pt_packet.h"
 #include "tests/support/unit.h"
 
@@ -47,12 +48,41 @@ TEST(a_psb_forgets_the_last_ip)
 	assert_int_equal(packet.ip, 0x1234);
 }
 
+TEST(bip_is_a_short_tnt_outside_a_block)
+{
+	static const enum pt_kind kinds[] = { PT_TNT_8, PT_BBP,	    PT_MTC,  PT_BIP,
+					      PT_BBP,	PT_BIP,	    PT_BEP,  PT_TNT_8,
+					      PT_BBP,	PT_TIP_PGD, PT_TNT_8 };
+	struct pt_reader *reader = READER("\x0c"
+					  "\x02\x63\x04"
+					  "\x59\x01"
+					  "\x0cghijklmn"
+					  "\x02\x63\x81"
+					  "\x14wxyz"
+					  "\x02\x33"
+					  "\x0c"
+					  "\x02\x63\x04"
+					  "\x01"
+					  "\x0c");
+	struct pt_item packets[ARRAY_SIZE(kinds)];
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		assert_int_equal(pt_reader_next(reader, &packets[i]), 0);
+		assert_int_equal(packets[i].kind, kinds[i]);
+	}
+	assert_int_equal(packets[3].payload, 0x6e6d6c6b6a696867);
+	assert_int_equal(packets[3].block_type, 4);
+	assert_int_equal(packets[3].item_id, 1);
+	assert_int_equal(packets[5].payload, 0x7a797877);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(sync_is_not_fooled_by_a_payload_that_ends_like_a_psb),
 		cmocka_unit_test(a_cut_packet_is_told_from_a_bad_one),
 		cmocka_unit_test(a_psb_forgets_the_last_ip),
+		cmocka_unit_test(bip_is_a_short_tnt_outside_a_block),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 #include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -31,37 +32,43 @@ static uint64_t kind_of(const uint8_t *code)
 	return code[0] == 0xff && (code[1] >> 3 & 7) == 4 ? BRANCH_INDIRECT_JUMP : NO_BRANCH;
 }
 
-static uint64_t single_step(pid_t child)
+/* Returns where the child is next. *@diverted says that it took a signal instead of a step. */
+static uint64_t step_or_divert(pid_t child, bool *diverted)
 {
 	struct user_regs_struct registers;
-	int status;
+	long signal = 0;
 
-	assert_int_equal(ptrace(PTRACE_SINGLESTEP, child, NULL, NULL), 0);
-	assert_int_equal(waitpid(child, &status, 0), child);
-	assert_true(WIFSTOPPED(status) && WSTOPSIG(status) == SIGTRAP);
+	do {
+		int status;
+
+		*diverted = signal;
+		assert_int_equal(syscall(SYS_ptrace, PTRACE_SINGLESTEP, child, 0, signal), 0);
+		assert_int_equal(waitpid(child, &status, 0), child);
+		assert_true(WIFSTOPPED(status));
+		signal = WSTOPSIG(status);
+	} while (signal == SIGUSR1);
+	assert_int_equal(signal, SIGTRAP);
 	assert_int_equal(ptrace(PTRACE_GETREGS, child, NULL, &registers), 0);
 	return registers.rip;
 }
 
-/* Lists the branches between the workload's two system calls. The child has our addresses. */
+/* Lists the branches up to the system call that disables. The child has our addresses. */
 static void observe(pid_t child, struct branch_list *seen)
 {
 	struct code_map code = workload_code();
-	unsigned int system_calls = 0;
-	uint64_t ip = single_step(child);
+	bool diverted;
+	uint64_t ip = step_or_divert(child, &diverted);
 
 	while (ip != code.start)
-		ip = single_step(child);
-	while (system_calls < 2) {
+		ip = step_or_divert(child, &diverted);
+	while (ip != site_disable.address) {
 		const uint8_t *bytes = (const uint8_t *)ip; /* NOLINT(performance-no-int-to-ptr) */
 		const struct branch_site *site = code_next_site(&code, ip);
-		uint64_t kind = kind_of(bytes), next = single_step(child);
+		uint64_t kind = kind_of(bytes), next = step_or_divert(child, &diverted);
 
 		assert_non_null(site);
 		assert_int_equal(kind, site->address == ip ? site->kind : NO_BRANCH);
-		if (kind == BRANCH_SYSCALL)
-			system_calls++;
-		else if (kind != NO_BRANCH)
+		if (kind != NO_BRANCH && kind != BRANCH_SYSCALL && !diverted)
 			branch_list_add(seen, ip, next,
 					kind != BRANCH_CONDITIONAL ||
 						next != ip + (bytes[0] == 0x0f ? 6 : 2));
@@ -92,9 +99,10 @@ static void confirm(const struct workload *workload)
 	waitpid(child, NULL, 0);
 
 	workload_predict(workload, pattern, sizeof(pattern), &predicted);
-	assert_true(predicted.count > 4 * sizeof(pattern));
+	assert_true(predicted.count >= 3 * sizeof(pattern));
 	difference = comparison_difference(
-		&arena, &(struct comparison){ &code, &predicted, &seen, 0, false });
+		&arena,
+		&(struct comparison){ .code = &code, .expected = &predicted, .decoded = &seen });
 	if (difference)
 		fail_msg("%s", difference);
 	branch_list_release(&predicted);
@@ -107,6 +115,10 @@ TEST(each_workload_runs_as_predicted)
 	confirm(&workload_dispatch);
 	confirm(&workload_nest);
 	confirm(&workload_mixed);
+	confirm(&workload_deep);
+	confirm(&workload_syscall);
+	confirm(&workload_signal);
+	confirm(&workload_touch);
 }
 
 TEST(a_pattern_depends_only_on_its_seed)

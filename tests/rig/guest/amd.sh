@@ -4,5 +4,5 @@ check nobody confine nobody -- /bin/hwtrace-check
 
 insmod /soft_trace.ko
 check real-branches hwtrace-check --only '*.branches.calls'
-inject ordinary-sampling
-check ordinary-sampling hwtrace-check --only 'bts.*'
+inject ORDINARY_SAMPLING
+check ordinary-sampling hwtrace-check --only 'bts.*' --dangerous

@@ -1,6 +1,7 @@
 # shellcheck shell=dash
 insmod /soft_trace.ko
-inject wrong-source
+check gdb hwtrace-check --only tool.gdb.bts
+inject WRONG_SOURCE
 check wrong-source hwtrace-check --only 'bts*.branches.calls'
-inject wrong-target
+inject WRONG_TARGET
 check wrong-target hwtrace-check --only 'bts*.branches.indirect'

@@ -4,22 +4,12 @@
 #include <linux/moduleparam.h>
 #include <linux/string.h>
 
-#define STRIKE_INTERVAL 97
+#define STRIKE_INTERVAL 41
 
-static const char *const names[FAULT_COUNT] = {
-	[FAULT_NONE] = "none",
-	[FAULT_BUSY] = "busy",
-	[FAULT_NO_DATA] = "no-data",
-	[FAULT_VMX_ON] = "vmx-on",
-	[FAULT_TRUNCATED] = "truncated",
-	[FAULT_OVERFLOW] = "overflow",
-	[FAULT_FLIPPED_CONDITION] = "flipped-condition",
-	[FAULT_WRONG_TARGET] = "wrong-target",
-	[FAULT_LOST_RETURN] = "lost-return",
-	[FAULT_WRONG_SOURCE] = "wrong-source",
-	[FAULT_LOST_AT_WRAP] = "lost-at-wrap",
-	[FAULT_STALE_HEAD] = "stale-head",
-	[FAULT_ORDINARY_SAMPLING] = "ordinary-sampling",
+static const char *const names[] = {
+#define X(name) #name,
+	FOR_EACH_FAULT(X)
+#undef X
 };
 
 static enum fault chosen;

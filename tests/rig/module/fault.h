@@ -5,21 +5,69 @@
 
 #include <linux/types.h>
 
+/* tests/lib/Faults.pm says what each does, and which checks catch it. */
+#define FOR_EACH_FAULT(X)       \
+	X(NONE)                 \
+	X(BUSY)                 \
+	X(NO_DATA)              \
+	X(VMX_ON)               \
+	X(OVERFLOW)             \
+	X(FLIPPED_CONDITION)    \
+	X(DROPPED_CONDITION)    \
+	X(WRONG_TARGET)         \
+	X(LOST_RETURN)          \
+	X(WRONG_SOURCE)         \
+	X(IGNORED_NORETCOMP)    \
+	X(ENDLESS_CALL_STACK)   \
+	X(NO_PGD_AT_SYSCALL)    \
+	X(HANDLER_UNTRACED)     \
+	X(KERNEL_IP_IN_PGD)     \
+	X(KERNEL_UNTRACED)      \
+	X(OTHER_THREAD_SILENT)  \
+	X(ALWAYS_INHERIT)       \
+	X(NEVER_INHERIT)        \
+	X(CPU_1_SILENT)         \
+	X(IGNORED_CPU)          \
+	X(NO_ITRACE_START)      \
+	X(LOST_AT_WRAP)         \
+	X(REPEATED_AT_WRAP)     \
+	X(STALE_HEAD)           \
+	X(HIGH_PAGES_LOST)      \
+	X(SNAPSHOT_RESTARTS)    \
+	X(IGNORED_WATERMARK)    \
+	X(AUX_GAP)              \
+	X(ALWAYS_TRUNCATED)     \
+	X(NO_TRUNCATED)         \
+	X(FULL_LOOKS_EMPTY)     \
+	X(DEAD_AFTER_TRUNCATED) \
+	X(NOT_DISABLED)         \
+	X(UNASKED_TSC)          \
+	X(TIME_BACKWARDS)       \
+	X(TIME_AHEAD)           \
+	X(LYING_CAPS)           \
+	X(IGNORED_PSB_PERIOD)   \
+	X(IGNORED_BRANCH_OFF)   \
+	X(NO_SLEEP_PACKET)      \
+	X(ANY_CONFIG)           \
+	X(NOT_EXCLUSIVE)        \
+	X(WRONG_PTW_PAYLOAD)    \
+	X(WRONG_PTW_IP)         \
+	X(UNASKED_PTW)          \
+	X(IGNORED_FILTER)       \
+	X(ANY_FILTER)           \
+	X(STALE_SAMPLE)         \
+	X(IGNORED_PAUSE)        \
+	X(WRONG_PEBS_IP)        \
+	X(SWAPPED_BTS_FIELDS)   \
+	X(ORDINARY_SAMPLING)    \
+	X(KERNEL_BRANCHES)      \
+	X(ANY_BTS_EVENT)        \
+	X(STRADDLING_RECORDS)
+
 enum fault {
-	FAULT_NONE,
-	FAULT_BUSY,		 /* no event opens */
-	FAULT_NO_DATA,		 /* events open and stay empty */
-	FAULT_VMX_ON,		 /* PT stays empty, with the PARTIAL flag */
-	FAULT_TRUNCATED,	 /* AUX data is flagged as cut off although there is room */
-	FAULT_OVERFLOW,		 /* PT reports OVF now and then */
-	FAULT_FLIPPED_CONDITION, /* now and then a conditional branch is reported the other way */
-	FAULT_WRONG_TARGET,	 /* now and then an indirect jump gets the previous one's target */
-	FAULT_LOST_RETURN,	 /* now and then a return is not reported */
-	FAULT_WRONG_SOURCE,	 /* now and then a BTS record has another source */
-	FAULT_LOST_AT_WRAP,	 /* the first data of each new lap is dropped */
-	FAULT_STALE_HEAD,	 /* an overwritten AUX ring's head lags */
-	FAULT_ORDINARY_SAMPLING, /* the branch event has no targets, as on AMD */
-	FAULT_COUNT,
+#define X(name) FAULT_##name,
+	FOR_EACH_FAULT(X)
+#undef X
 };
 
 bool fault_is(enum fault fault);

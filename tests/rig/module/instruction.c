@@ -95,3 +95,28 @@ struct instruction instruction_executed(unsigned long ip, struct pt_regs *regs)
 				       user_64bit_mode(regs) ? 8 : 4);
 	return done;
 }
+
+bool instruction_is_ptwrite(struct pt_regs *regs, struct instruction *done)
+{
+	const unsigned long registers[] = { regs->ax,  regs->cx,  regs->dx,  regs->bx,
+					    regs->sp,  regs->bp,  regs->si,  regs->di,
+					    regs->r8,  regs->r9,  regs->r10, regs->r11,
+					    regs->r12, regs->r13, regs->r14, regs->r15 };
+	u8 bytes[MAX_LENGTH] = {}, rex;
+	const u8 *opcode;
+
+	fetch(regs->ip, bytes);
+	rex = bytes[1] >> 4 == 4 ? bytes[1] : 0;
+	opcode = bytes + (rex ? 2 : 1);
+	if (bytes[0] != 0xf3 || opcode[0] != 0x0f || opcode[1] != 0xae ||
+	    (opcode[2] & 0xf8) != 0xe0)
+		return false;
+	*done = (struct instruction){
+		.kind = INSTRUCTION_PTWRITE,
+		.from = regs->ip,
+		.to = regs->ip + (opcode + 3 - bytes),
+		.operand = registers[(opcode[2] & 7) | (rex & 1) << 3],
+		.operand_size = rex & 8 ? 8 : 4,
+	};
+	return true;
+}

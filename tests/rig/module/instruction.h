@@ -14,6 +14,7 @@ enum instruction_kind {
 	INSTRUCTION_INDIRECT_JUMP,
 	INSTRUCTION_INDIRECT_CALL,
 	INSTRUCTION_RETURN,
+	INSTRUCTION_PTWRITE,
 };
 
 struct instruction {
@@ -21,9 +22,14 @@ struct instruction {
 	unsigned long from, to;
 	unsigned long return_address; /* of a call */
 	bool taken;
+	u64 operand; /* of PTWRITE */
+	u8 operand_size;
 };
 
 /* @regs are those after the instruction at @ip. Code that cannot be read counts as no branch. */
 struct instruction instruction_executed(unsigned long ip, struct pt_regs *regs);
+
+/* If regs->ip is at a PTWRITE of a register, describes it in @done and returns true. */
+bool instruction_is_ptwrite(struct pt_regs *regs, struct instruction *done);
 
 #endif

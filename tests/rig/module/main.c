@@ -15,7 +15,8 @@ static int __init soft_trace_init(void)
 		pr_err("soft_trace: only for QEMU test guests\n");
 		return -ENODEV;
 	}
-	if (stepper_init() || pt_pmu_register() || bts_pmu_register() || branch_pmu_register())
+	if (stepper_init() || aux_output_init() || pt_pmu_register() || bts_pmu_register() ||
+	    core_pmus_register())
 		panic("soft_trace: set-up failed");
 	return 0;
 }

@@ -2,14 +2,18 @@
 #include "stepper.h"
 
 #include "fault.h"
+#include "noise.h"
+#include "profile.h"
 
 #include <asm/debugreg.h>
+#include <asm/trapnr.h>
 #include <linux/kdebug.h>
 #include <linux/percpu.h>
 #include <linux/sched/task_stack.h>
 #include <linux/tracepoint.h>
 #include <linux/uaccess.h>
 #include <linux/user-return-notifier.h>
+#include <trace/events/power.h>
 
 struct stepper {
 	struct list_head observers;
@@ -18,6 +22,7 @@ struct stepper {
 	bool armed;	   /* the observers believe the thread to be in user space */
 	bool owns_trap;	   /* the trap flag is ours and not a debugger's */
 	bool just_stepped; /* the kernel was entered only for our own trap */
+	bool in_handler;   /* from the delivery of a signal to the next system call */
 	unsigned long last_jump_target;
 };
 
@@ -43,9 +48,17 @@ static void on_user_return(struct user_return_notifier *notifier)
 	struct stepper *stepper = container_of(notifier, struct stepper, notifier);
 	struct pt_regs *regs = task_pt_regs(current);
 	struct observer *observer;
+	bool needed = false;
 
-	if (regs->ip != stepper->ip || !stepper->just_stepped)
+	if (regs->ip != stepper->ip || !stepper->just_stepped ||
+	    noise_one_in(NOISE_INTERRUPTS, 700))
 		disarm(stepper, true);
+	list_for_each_entry(observer, &stepper->observers, link)
+		needed |= observer->needs_steps;
+	if (!needed || (stepper->in_handler && fault_is(FAULT_HANDLER_UNTRACED))) {
+		disarm(stepper, true);
+		return;
+	}
 	list_for_each_entry(observer, &stepper->observers, link)
 		if (observer->resume)
 			observer->resume(observer, regs);
@@ -72,7 +85,8 @@ static void misreport(struct stepper *stepper, struct instruction *done)
 {
 	if (done->kind == INSTRUCTION_CONDITIONAL && fault_strikes(FAULT_FLIPPED_CONDITION))
 		done->taken = !done->taken;
-	if (done->kind == INSTRUCTION_RETURN && fault_strikes(FAULT_LOST_RETURN))
+	if ((done->kind == INSTRUCTION_RETURN && fault_strikes(FAULT_LOST_RETURN)) ||
+	    (done->kind == INSTRUCTION_CONDITIONAL && fault_strikes(FAULT_DROPPED_CONDITION)))
 		*done = (struct instruction){ .from = done->from, .to = done->to };
 	if (done->kind == INSTRUCTION_INDIRECT_JUMP && done->to != stepper->last_jump_target) {
 		unsigned long target = done->to;
@@ -85,35 +99,67 @@ static void misreport(struct stepper *stepper, struct instruction *done)
 		done->from--;
 }
 
-static int on_debug_trap(struct notifier_block *block, unsigned long reason, void *data)
+static void report(struct stepper *stepper, struct instruction *done, struct pt_regs *regs)
 {
-	struct die_args *args = data;
-	unsigned long *dr6 = (unsigned long *)args->err;
 	struct observer *observer;
-	struct stepper *stepper;
+
+	misreport(stepper, done);
+	list_for_each_entry(observer, &stepper->observers, link)
+		observer->executed(observer, done, regs);
+	stepper->ip = regs->ip;
+}
+
+/* QEMU does not know PTWRITE. Where the profile lacks it, it faults as it would on such a CPU. */
+static int on_invalid_opcode(struct stepper *stepper, struct pt_regs *regs)
+{
+	struct instruction done;
+	unsigned long irq_flags;
+
+	if (!profile->ptwrite || !instruction_is_ptwrite(regs, &done))
+		return NOTIFY_DONE;
+	regs->ip = done.to;
+	regs->flags &= ~X86_EFLAGS_RF;
+	local_irq_save(irq_flags);
+	if (stepper->armed) {
+		report(stepper, &done, regs);
+		stepper->just_stepped = true;
+	}
+	local_irq_restore(irq_flags);
+	return NOTIFY_STOP;
+}
+
+static int on_debug_trap(struct stepper *stepper, struct pt_regs *regs, unsigned long *dr6)
+{
 	struct instruction done;
 
-	if (reason != DIE_DEBUG || !user_mode(args->regs))
-		return NOTIFY_DONE;
-	stepper = this_cpu_ptr(&steppers);
 	if (!stepper->armed || !(*dr6 & DR_STEP))
 		return NOTIFY_DONE;
-
-	done = instruction_executed(stepper->ip, args->regs);
-	misreport(stepper, &done);
-	list_for_each_entry(observer, &stepper->observers, link)
-		observer->executed(observer, &done, args->regs);
-	stepper->ip = args->regs->ip;
+	done = instruction_executed(stepper->ip, regs);
+	report(stepper, &done, regs);
 	if (!stepper->owns_trap)
 		return NOTIFY_DONE;
 
 	if (done.kind == INSTRUCTION_PUSHF)
-		hide_pushed_trap_flag(args->regs);
+		hide_pushed_trap_flag(regs);
 	stepper->just_stepped = true;
 	*dr6 &= ~DR_STEP;
 	current->thread.virtual_dr6 &= ~DR_STEP;
 	/* A debugger's hardware breakpoint may have fired in the same trap. */
 	return (*dr6 | current->thread.virtual_dr6) & DR_TRAP_BITS ? NOTIFY_DONE : NOTIFY_STOP;
+}
+
+static int on_exception(struct notifier_block *block, unsigned long reason, void *data)
+{
+	struct die_args *args = data;
+
+	if (!args->regs || !user_mode(args->regs))
+		return NOTIFY_DONE;
+	if (reason == DIE_DEBUG)
+		return on_debug_trap(raw_cpu_ptr(&steppers), args->regs,
+				     (unsigned long *)args->err);
+	if (reason == DIE_TRAP && args->trapnr == X86_TRAP_UD)
+		return on_invalid_opcode(raw_cpu_ptr(&steppers), args->regs);
+	return NOTIFY_DONE;
 }
 
 static void on_syscall(void *unused, struct pt_regs *regs, long number)
@@ -126,17 +172,38 @@ static void on_syscall(void *unused, struct pt_regs *regs, long number)
 	if (stepper->owns_trap && user_64bit_mode(regs))
 		regs->r11 &= ~X86_EFLAGS_TF; /* syscall has saved the flags there */
 	disarm(stepper, false);
+	stepper->in_handler = false;
 	local_irq_restore(irq_flags);
 }
 
-/* Before a signal frame or another thread could see our trap flag. */
-static void on_diversion(void *unused)
+void stepper_sync(void)
 {
 	unsigned long irq_flags;
 
 	local_irq_save(irq_flags);
 	disarm(this_cpu_ptr(&steppers), true);
 	local_irq_restore(irq_flags);
+}
+
+/* Neither a signal frame nor another thread may see our trap flag. */
+static void on_switch(void *unused)
+{
+	stepper_sync();
+}
+
+static void on_signal(void *unused)
+{
+	stepper_sync();
+	this_cpu_ptr(&steppers)->in_handler = true;
+}
+
+static void on_idle(void *unused, unsigned int state, unsigned int cpu)
+{
+	struct observer *observer;
+
+	list_for_each_entry(observer, &this_cpu_ptr(&steppers)->observers, link)
+		if (observer->idle)
+			observer->idle(observer, state != PWR_EVENT_EXIT);
 }
 
 void stepper_attach(struct observer *observer)
@@ -163,8 +230,9 @@ static const struct {
 	void *probe;
 } hooks[] = {
 	{ "sys_enter", on_syscall },
-	{ "signal_deliver", on_diversion },
-	{ "sched_switch", on_diversion },
+	{ "signal_deliver", on_signal },
+	{ "sched_switch", on_switch },
+	{ "cpu_idle", on_idle },
 };
 
 /* These tracepoints are not exported, but can be found by name. */
@@ -178,7 +246,7 @@ static void hook_tracepoint(struct tracepoint *tracepoint, void *hooked)
 
 int stepper_init(void)
 {
-	static struct notifier_block debug_notifier = { .notifier_call = on_debug_trap };
+	static struct notifier_block exceptions = { .notifier_call = on_exception };
 	size_t hooked = 0;
 	int cpu;
 
@@ -189,5 +257,5 @@ int stepper_init(void)
 		stepper->notifier.on_user_return = on_user_return;
 	}
 	for_each_kernel_tracepoint(hook_tracepoint, &hooked);
-	return hooked == ARRAY_SIZE(hooks) ? register_die_notifier(&debug_notifier) : -ENOENT;
+	return hooked == ARRAY_SIZE(hooks) ? register_die_notifier(&exceptions) : -ENOENT;
 }

@@ -15,6 +15,9 @@ struct observer {
 			 struct pt_regs *regs);
 	/* The thread went into the kernel at @ip, by an interrupt or a system call. May be NULL. */
 	void (*leave)(struct observer *observer, unsigned long ip, bool interrupted);
+	/* The CPU goes to sleep, or has woken. May be NULL. */
+	void (*idle)(struct observer *observer, bool sleeps);
+	bool needs_steps; /* if no observer does, the thread runs at full speed */
 	struct list_head link;
 };
 
@@ -23,5 +26,7 @@ int stepper_init(void);
 /* Both act on the current CPU. */
 void stepper_attach(struct observer *observer);
 void stepper_detach(struct observer *observer);
+/* Tells the observers now that the thread has been interrupted, and not when it resumes. */
+void stepper_sync(void);
 
 #endif

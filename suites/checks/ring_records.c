@@ -102,6 +102,7 @@ static void run_wrap_consumer(struct check_ctx *ctx)
 		copy = toucher_consume(&toucher);
 		toucher_expect_pages(&toucher, &copy, 0, toucher.touched - batch, batch);
 	}
+	ctx->reply->ring = ring_picture(&toucher.ring, ring_head(&toucher.ring), false);
 	check_pass(ctx, "%zu samples arrived through a ring that holds %zu", toucher.touched,
 		   toucher.capacity);
 }
@@ -111,6 +112,7 @@ static CHECK_ENDING void overwrite_and_expect_newest(struct toucher *toucher, si
 	struct ring_copy copy;
 
 	toucher_touch(toucher, count);
+	toucher->ctx->reply->ring = ring_picture(&toucher->ring, ring_head(&toucher->ring), true);
 	copy = records_snapshot(&toucher->ring, TOUCH_RECORD_SIZE);
 	toucher_expect_pages(toucher, &copy, 0, count - toucher->capacity, toucher->capacity);
 	check_pass(
@@ -155,21 +157,24 @@ static void run_backward(struct check_ctx *ctx)
 }
 
 const struct check ring_record_checks[] = {
-	{ "ring.order", "Every event gives one record, in order", NEED_PERF_EVENTS, run_order,
-	  NULL },
-	{ "ring.content", "A sample names the code, thread and time of its event", NEED_PERF_EVENTS,
-	  run_content, NULL },
-	{ "ring.head", "The data head counts every byte and never wraps", NEED_PERF_EVENTS,
-	  run_head, NULL },
-	{ "ring.straddle", "A record that crosses the end of the ring stays whole",
-	  NEED_PERF_EVENTS, run_straddle, NULL },
-	{ "ring.wrap.consumer", "A ring that is drained loses nothing over many laps",
-	  NEED_PERF_EVENTS, run_wrap_consumer, NULL },
-	{ "ring.wrap.overwrite", "An overwritten ring holds all the newest records that fit",
-	  NEED_PERF_EVENTS, run_wrap_overwrite, NULL },
-	{ "ring.wrap.near-zero", "A ring that has only just wrapped is still full of records",
-	  NEED_PERF_EVENTS, run_wrap_near_zero, NULL },
-	{ "ring.backward", "With write_backward, the head counts down and meets the newest record",
-	  NEED_PERF_EVENTS, run_backward, NULL },
+	{ CHECK("ring.order", NEED_PERF_EVENTS, run_order,
+		"Every event gives one record, in order") },
+	{ CHECK("ring.content", NEED_PERF_EVENTS, run_content,
+		"A sample names the code, thread and time of its event") },
+	{ CHECK("ring.head", NEED_PERF_EVENTS, run_head,
+		"The data head counts every byte and never wraps") },
+	{ CHECK("ring.straddle", NEED_PERF_EVENTS, run_straddle,
+		"A record that crosses the end of the ring stays whole") },
+	{ CHECK("ring.wrap.consumer", NEED_PERF_EVENTS, run_wrap_consumer,
+		"A ring that is drained loses nothing over many laps"),
+	  .draws_ring = true },
+	{ CHECK("ring.wrap.overwrite", NEED_PERF_EVENTS, run_wrap_overwrite,
+		"An overwritten ring holds all the newest records that fit"),
+	  .draws_ring = true },
+	{ CHECK("ring.wrap.near-zero", NEED_PERF_EVENTS, run_wrap_near_zero,
+		"A ring that has only just wrapped is still full of records"),
+	  .draws_ring = true },
+	{ CHECK("ring.backward", NEED_PERF_EVENTS, run_backward,
+		"With write_backward, the head counts down and meets the newest record") },
 	{ 0 },
 };

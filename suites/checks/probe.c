@@ -34,9 +34,9 @@ static void run_pmu_files(struct check_ctx *ctx)
 }
 
 const struct check probe_checks[] = {
-	{ "probe.cpu-flags", "/proc/cpuinfo claims no tracing feature that CPUID denies",
-	  NEED_FACTS, run_cpu_flags, NULL },
-	{ "probe.pmu-files", "The sysfs files of the core and trace PMUs are well-formed",
-	  NEED_FACTS, run_pmu_files, NULL },
+	{ CHECK("probe.cpu-flags", NEED_FACTS, run_cpu_flags,
+		"/proc/cpuinfo claims no tracing feature that CPUID denies") },
+	{ CHECK("probe.pmu-files", NEED_FACTS, run_pmu_files,
+		"The sysfs files of the core and trace PMUs are well-formed") },
 	{ 0 },
 };

@@ -1,0 +1,22 @@
+# check-tables.pl PROGRAM DOCUMENT: prints the document with its generated tables made anew.
+use strict;
+use warnings;
+use Faults;
+use JSON::PP 'decode_json';
+use Product;
+
+my ($program, $document) = @ARGV;
+my @checks = @{ decode_json(run($program, qw(list --format json))->{out})->{checks} };
+
+sub table {
+	my ($header, @rows) = @_;
+	return join '', map { '| ' . join(' | ', @$_) . " |\n" } $header, [ ('---') x @$header ], @rows;
+}
+
+my %tables = (
+	checks => table([qw(Check Promise Needs Verified)],
+		map { [ "`$_->{id}`", $_->{promise}, join(', ', @{ $_->{needs} }), verification($_->{id}) // 'NOT AT ALL' ] } @checks),
+	defects => table([ 'Symptom', 'Fix', 'In Linux', 'Check' ],
+		map { [ @{ $_->{known_defect} }{qw(symptom fix fixed_in)}, "`$_->{id}`" ] } grep { $_->{known_defect} } @checks),
+);
+print slurp($document) =~ s/(<!-- make docs: (\w+) -->\n).*?(<!-- end -->)/$1$tables{$2}$3/gsr;

@@ -1,0 +1,19 @@
+# Every check has something that trips it, and the manual says what.
+use strict;
+use warnings;
+use Faults;
+use Product;
+use Test::More;
+
+my @ids = run($PROGRAM, 'list')->{out} =~ /^(\S+)/mg;
+is_deeply [ grep { !verification($_) } @ids ], [], 'each check is tripped by a fault or a unit test';
+like slurp('tests/probes.t'), qr/\Q$_\E/, "tests/probes.t covers $_" for @COMPOSED_ONLY;
+
+my %listed = map { ($_->[0] => 1) } @MODULE_FAULTS;
+is_deeply [ grep { !$listed{$_} } slurp('tests/rig/module/fault.h') =~ /X\(([A-Z_0-9]+)\)/g ], [qw(NONE BUSY OVERFLOW)],
+	'each fault in the module is listed, but for those that are no failure';
+
+is run($^X, '-Itests/lib', 'scripts/check-tables.pl', $PROGRAM, 'docs/checks.md')->{out}, slurp('docs/checks.md'),
+	'docs/checks.md is current; if not, run make docs';
+
+done_testing;
