@@ -58,7 +58,7 @@ static bool steers(const struct pt_item *packet)
  */
 static int advance_noting_status(struct flow *flow, uint64_t *status_ip)
 {
-	bool in_psb = false, fup_is_owned = false;
+	bool fup_is_owned = false;
 	struct pt_item *packet = &flow->next;
 
 	flow->blind_steps = 0;
@@ -75,14 +75,13 @@ static int advance_noting_status(struct flow *flow, uint64_t *status_ip)
 			reject(flow, "the CPU dropped packets (OVF)");
 			return -EOVERFLOW;
 		}
-		if (packet->kind == PT_PSB || packet->kind == PT_PSBEND)
-			in_psb = packet->kind == PT_PSB;
-		else if (packet->kind == PT_FUP && in_psb)
+		if (packet->kind == PT_FUP && packet->in_psb)
 			*status_ip = *status_ip ? *status_ip : packet->ip;
 		else if (packet->kind == PT_FUP && fup_is_owned)
 			fup_is_owned = false;
 		else if (steers(packet))
-			return in_psb ? reject(flow, "a branch packet stands inside PSB+") : 0;
+			return packet->in_psb ? reject(flow, "a branch packet stands inside PSB+")
+					      : 0;
 		fup_is_owned |= packet->owns_next_fup;
 	}
 }

@@ -213,6 +213,9 @@ int pt_reader_next(struct pt_reader *reader, struct pt_item *packet)
 		return err;
 	packet->size = (size_t)size;
 	reader->offset += packet->size;
+	if (packet->kind == PT_PSB || packet->kind == PT_PSBEND)
+		reader->in_psb = packet->kind == PT_PSB;
+	packet->in_psb = reader->in_psb;
 	track_block(reader, at, packet);
 	return 0;
 }

@@ -44,15 +44,16 @@ enum pt_kind {
 
 /* Only the payloads that the checks look at are decoded. */
 struct pt_item {
-	enum pt_kind kind;
 	size_t offset, size;
-	uint64_t payload;		  /* of TSC, PTW and BIP */
-	unsigned int block_type, item_id; /* of BIP */
-	uint64_t ip;			  /* FUP and the TIP kinds, with compression undone */
-	bool has_ip;			  /* false if the packet suppresses it */
-	bool owns_next_fup; /* the next FUP locates this packet, and is no interrupt */
-	uint64_t tnt_bits;  /* the oldest branch is the highest bit */
+	uint64_t payload;  /* of TSC, PTW and BIP */
+	uint64_t ip;	   /* of FUP and the TIP kinds, with compression undone */
+	uint64_t tnt_bits; /* the oldest branch is the highest bit */
 	unsigned int tnt_count;
+	unsigned int block_type, item_id; /* of BIP */
+	enum pt_kind kind;
+	bool has_ip;	    /* false if the packet suppresses it */
+	bool in_psb;	    /* between PSB and PSBEND, where packets tell state and not events */
+	bool owns_next_fup; /* the next FUP locates this packet, and is no interrupt */
 };
 
 /* Starts zeroed but for the bytes and their size. */
@@ -62,6 +63,7 @@ struct pt_reader {
 	size_t offset;
 	uint64_t last_ip;
 	unsigned int block_type;
+	bool in_psb;
 	uint8_t block_item_size; /* 0 outside a PEBS block */
 };
 

@@ -39,11 +39,28 @@ const char *requirement_names(struct arena *arena)
 	return collector_close(&names, arena);
 }
 
+/* A check of the capability that skipped, unless another has passed. */
+static const struct check_result *unproven_by(const struct results *results, const char *capability)
+{
+	const struct check_result *skipped = NULL;
+
+	for (const struct check_result *at = results->items; at < results->items + results->count;
+	     at++) {
+		if (!at->capability || strcmp(at->capability, capability) != 0)
+			continue;
+		if (at->status == CHECK_PASS)
+			return NULL;
+		skipped = skipped ? skipped : at;
+	}
+	return skipped;
+}
+
 void requirement_judge(struct requirement *requirement, const struct facts *facts,
 		       const struct results *results, const struct verdict *verdict)
 {
 	/* Being available is enough only if no recording was asked for. A skip is no pass. */
 	bool was_asked = results_count_for(results, requirement->facility, CHECK_SKIP);
+	const struct check_result *skipped;
 	const struct fact *capability;
 
 	requirement->met = verdict->status == VERDICT_WORKS ||
@@ -59,4 +76,11 @@ void requirement_judge(struct requirement *requirement, const struct facts *fact
 	requirement->reason = arena_printf(
 		facts->arena, "intel_pt/caps/%s is %s", requirement->capability,
 		capability->origin ? fact_describe(facts->arena, capability) : "not in sysfs");
+	skipped = unproven_by(results, requirement->capability);
+	if (requirement->met && skipped) {
+		requirement->met = false;
+		requirement->reason =
+			arena_printf(facts->arena, "%s, but %s did not pass: %s",
+				     requirement->reason, skipped->id, skipped->message);
+	}
 }

@@ -163,8 +163,7 @@ const struct rule note_rules[] = {
 		.cites = known_defect,
 		.facilities = FOR_INTEL,
 		.cause = CAUSE_NONE,
-		.summary = "This kernel has a known defect around {facility}. Recorded branches "
-			   "are not affected.",
+		.summary = "This kernel has a known defect around {facility}.",
 		.remedy =
 			"Use a kernel with the fix named below, or ask its vendor to backport it.",
 		.source = "the commits named",

@@ -21,7 +21,8 @@ for goal in "${@:-test}"; do
 		packages+=("${test_packages[@]}" "${module_packages[@]}" clang-format clang-tidy shellcheck)
 		;;
 	bench)
-		packages+=(hyperfine time perl util-linux linux-perf)
+		packages+=(hyperfine time util-linux)
+		command -v perf >/dev/null || packages+=(linux-perf)
 		;;
 	esac
 done

@@ -86,6 +86,7 @@ void recording_open(struct recording *recording)
 static CHECK_ENDING void fail_recording(struct recording *recording, enum symptom symptom,
 					const char *what)
 {
+	recording_trace(recording);
 	check_note_symptom(recording->ctx, symptom);
 	check_fail(recording->ctx, "%s, after %" PRIu64 " bytes of trace", what,
 		   recording->written);

@@ -42,6 +42,7 @@ struct ring_picture {
 struct check_result {
 	const char *id;
 	const char *promise;
+	const char *capability; /* the file in intel_pt/caps whose feature it tests; may be NULL */
 	enum facility facility; /* whose verdict it bears on */
 	enum facility
 		route; /* whose event it uses; only a check of a tool has one but no facility */

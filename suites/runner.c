@@ -133,6 +133,7 @@ struct check_result check_run(const struct check *check, const struct facts *fac
 	const struct check_result blank = {
 		.id = check->id,
 		.promise = check->promise,
+		.capability = check->capability,
 		.facility = need_facility(check->need),
 		.route = need_route(check->need),
 		.status = CHECK_SKIP,

@@ -21,6 +21,7 @@ extern const struct check pt_buffer_checks[];
 extern const struct check pt_truncation_checks[];
 extern const struct check pt_mmap_checks[];
 extern const struct check pt_config_checks[];
+extern const struct check pt_caps_checks[];
 extern const struct check pt_refusal_checks[];
 extern const struct check ptwrite_checks[];
 extern const struct check pt_filter_checks[];

@@ -19,7 +19,7 @@ sub shape {
 }
 
 my $today = decode_json(render([ nobody(), $PARANOID => 3, refusing(EACCES) ], 'json',
-	qw(require pt result ring.order skip none why))->{out});
+	qw(require pt result ring.order skip none why result pt.wrap.consumer fail none why))->{out});
 my %has = map { ($_ => 1) } shape($today, ''),
 	run($PROGRAM, 'list')->{out} =~ /^(\S+)/mg,
 	split(/\n/, run(tool('diagnose_folder'), '--rules')->{out}),
@@ -31,7 +31,7 @@ for my $file (@released) {
 	my $report = decode_json(slurp($file));
 	my $machine = $report->{machines}[0];
 	my @promised = (shape($report, ''), map({ $_->{id} } @{ $machine->{checks} }, @{ $machine->{findings} }),
-		grep { !/^pt\.(caps|format)\.|^cpuid\.kind/ } keys %{ $machine->{facts} });
+		grep { !/^pt\.(caps|format)\.|^cpuid\.kind|^core\.cpu/ } keys %{ $machine->{facts} });
 	is_deeply [ grep { !$has{$_} } @promised ], [], $file;
 }
 

@@ -139,6 +139,8 @@ is_deeply [ sort keys %fired ], [ sort split /\n/, run(tool('diagnose_folder'), 
 subtest '--require' => sub {
 	is diagnose([], qw(require pt require pt.mtc require branch-stack))->{status}, 0, 'available is enough if nothing was recorded';
 	is diagnose([], qw(require pt result pt.branches.calls skip none why))->{status}, 3, '... but not if the recordings skipped';
+	is diagnose([], qw(require pt.mtc result pt.branches.calls pass none fine result pt.config.mtc), $_->[0], qw(none why))->{status},
+		$_->[1], "a capability whose check is a $_->[0]" for [ pass => 0 ], [ skip => 3 ];
 	is diagnose([], qw(require pt.ptwrite))->{status}, 3, 'a capability of 0';
 	is diagnose([], qw(require pt.event_trace))->{status}, 3, 'a capability that the kernel has no file for';
 	is diagnose([ 'trials/pt.open' => EBUSY ], qw(require pt.mtc))->{status}, 3, 'a capability of a facility that is blocked';

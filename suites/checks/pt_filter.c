@@ -60,12 +60,9 @@ static void run_range(struct check_ctx *ctx)
 	struct recording recording = recording_plan(ctx);
 	struct packets packets = record_filtered(&recording, "filter");
 	size_t rungs = 8 * recording.steps, seen = 0;
-	bool in_psb = false;
 
 	for (const struct pt_item *at = packets.items; at < packets.items + packets.count; at++) {
-		if (at->kind == PT_PSB || at->kind == PT_PSBEND)
-			in_psb = at->kind == PT_PSB;
-		if (at->has_ip && at->kind != PT_TIP_PGD && !in_psb &&
+		if (at->has_ip && at->kind != PT_TIP_PGD && !at->in_psb &&
 		    at->ip - (uintptr_t)step_ladder >= ladder_size())
 			pt_fail_at(&packets, at, "code outside the range is traced");
 		for (unsigned int bit = at->tnt_count; bit--; seen++)

@@ -73,15 +73,12 @@ static void run_user_only(struct check_ctx *ctx)
 {
 	struct recording recording = recording_start(ctx, false);
 	struct packets packets;
-	bool in_psb = false;
 
 	recording_run(&recording, 2);
 	packets = pt_packets(&recording);
 	for (const struct pt_item *at = packets.items; at < packets.items + packets.count; at++) {
-		if (at->kind == PT_PSB || at->kind == PT_PSBEND)
-			in_psb = at->kind == PT_PSB;
 		/* Erratum BDM70 puts a stray address into PSB+ while tracing is off. */
-		if (at->has_ip && is_kernel_address(at->ip) && !in_psb)
+		if (at->has_ip && is_kernel_address(at->ip) && !at->in_psb)
 			pt_fail_at(&packets, at, "a packet has a kernel address");
 	}
 	judge_branches(&recording);

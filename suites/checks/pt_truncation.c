@@ -12,7 +12,7 @@
 
 static size_t steps_to_overflow(const struct recording *recording)
 {
-	return recording->ring.size * 5 / 4 / LEAST_BYTES_PER_STEP;
+	return recording->ring.size * 3 / 2 / LEAST_BYTES_PER_STEP;
 }
 
 static struct recording start_undrained(struct recording recording)
@@ -22,6 +22,17 @@ static struct recording start_undrained(struct recording recording)
 	return recording;
 }
 
+static bool has_overflow(const struct ring_copy *trace)
+{
+	struct pt_reader reader = { .bytes = trace->bytes, .size = trace->size };
+	struct pt_item packet;
+
+	while (!pt_reader_next(&reader, &packet))
+		if (packet.kind == PT_OVF)
+			return true;
+	return false;
+}
+
 static void expect_truncated(struct recording *recording)
 {
 	/* With single-entry ToPA, the driver pads the last region and then stops without a record.
@@ -29,12 +40,16 @@ static void expect_truncated(struct recording *recording)
 	bool ends_silently = !pt_capability(recording->ctx, "topa_multiple_entries") &&
 			     recording->written == recording->ring.size;
 
-	if (!(recording->sideband.aux_flags & PERF_AUX_FLAG_TRUNCATED) && !ends_silently)
+	recording_drain(recording);
+	if (!(recording->sideband.aux_flags & PERF_AUX_FLAG_TRUNCATED) && !ends_silently) {
+		/* Packets that the CPU dropped take no room. */
+		if (has_overflow(&recording->consumed))
+			judge_overflow(recording->ctx);
 		check_fail(recording->ctx,
 			   "more ran than %zu bytes can hold, but no AUX record has TRUNCATED",
 			   recording->ring.size);
+	}
 	recording->sideband.aux_flags = 0;
-	recording_drain(recording);
 }
 
 static CHECK_ENDING void expect_oldest_kept(struct recording *recording)

@@ -31,6 +31,7 @@ static struct check_result given_result(struct arena *arena, char **words)
 	struct check_result result = {
 		.id = check->id,
 		.promise = check->promise,
+		.capability = check->capability,
 		.facility = need_facility(check->need),
 		.route = need_route(check->need),
 		.message = text_clean(arena, words[3]),
@@ -42,7 +43,7 @@ static struct check_result given_result(struct arena *arena, char **words)
 		result.symptom++;
 	result.branches = result.status == CHECK_PASS;
 	if (check->draws_ring)
-		result.ring = (struct ring_picture){ 4096, 5120, 1024, RING_NO_POSITION, 2048 };
+		result.ring = (struct ring_picture){ 4096, 5120, 1024, 512, 2048 };
 	if (result.status == CHECK_FAIL) {
 		result.context = "  000010  tnt.8     !.\n> 000011  tip       <site>\n";
 		result.rerun = "hwtrace-check --only ID";
