@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Five TIPs of at least three bytes each. */
@@ -122,6 +123,18 @@ static int run_and_stay_on(const struct workload *workload, int fd, const uint8_
 	return 0;
 }
 
+/* On a slow machine, a short sleep can be over before the thread has been switched out. */
+static void leave_the_cpu(void)
+{
+	struct rusage before, after;
+
+	getrusage(RUSAGE_THREAD, &before);
+	do {
+		usleep(1000);
+		getrusage(RUSAGE_THREAD, &after);
+	} while (after.ru_nvcsw == before.ru_nvcsw);
+}
+
 static bool resumes_by_itself(struct recording recording, unsigned int cpu)
 {
 	uint64_t head;
@@ -131,7 +144,7 @@ static bool resumes_by_itself(struct recording recording, unsigned int cpu)
 	recording_burst_with(&recording, steps_to_overflow(&recording), run_and_stay_on);
 	expect_truncated(&recording);
 	head = ring_head(&recording.ring);
-	usleep(1000); /* an event that is still enabled starts again with its thread */
+	leave_the_cpu(); /* an event that is still enabled starts again with its thread */
 	recording_run_unseen(&recording, -1);
 	ioctl(recording.fd, PERF_EVENT_IOC_DISABLE, 0);
 	return ring_head(&recording.ring) != head;
