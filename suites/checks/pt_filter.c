@@ -54,7 +54,13 @@ static struct packets record_filtered(struct recording *recording, const char *a
 	return pt_packets(recording);
 }
 
-/* The ladder's conditions are the pattern's bits. Only TIP.PGD may point outside it. */
+/* The ladder's conditions are the pattern's bits. */
+static bool rung_taken(const struct recording *recording, size_t number)
+{
+	return recording->pattern[number / 8] & BIT(number % 8);
+}
+
+/* Only TIP.PGD may point outside the range. */
 static void run_range(struct check_ctx *ctx)
 {
 	struct recording recording = recording_plan(ctx);
@@ -66,8 +72,8 @@ static void run_range(struct check_ctx *ctx)
 		    at->ip - (uintptr_t)step_ladder >= ladder_size())
 			pt_fail_at(&packets, at, "code outside the range is traced");
 		for (unsigned int bit = at->tnt_count; bit--; seen++)
-			if (seen == rungs || (at->tnt_bits >> bit & 1) !=
-						     (recording.pattern[seen / 8] >> seen % 8 & 1U))
+			if (seen == rungs ||
+			    (at->tnt_bits >> bit & 1) != rung_taken(&recording, seen))
 				pt_fail_at(&packets, at,
 					   "a TNT bit is not that of the branch in the range");
 	}
