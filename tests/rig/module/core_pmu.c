@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
  * The core PMU, with one event: branch instructions. With period 1 it is GDB's route to BTS; with
- * another it samples a branch stack, or writes PEBS into a PT trace. The guest has no other core
- * PMU, so the kernel offers a hardware event to every PMU, and this one takes it.
+ * another it samples a branch stack, or writes PEBS into a PT trace.
  */
 #include "fault.h"
 #include "profile.h"
@@ -131,6 +130,8 @@ static const struct attribute_group on_cpu_1 = { .attrs = (struct attribute *[])
 static int register_one(struct pmu *pmu, const char *name, const struct attribute_group **groups)
 {
 	*pmu = (struct pmu){
+		/* As on a real machine, an event that names no PMU goes to the P-cores. */
+		.type = pmu == &pmus[0] ? PERF_TYPE_RAW : 0,
 		.event_init = event_init,
 		.check_period = check_period,
 		.aux_output_match = aux_output_match,
@@ -148,7 +149,6 @@ int core_pmus_register(void)
 
 	if (!profile->hybrid)
 		return register_one(&pmus[0], "cpu", plain);
-	/* An event that names no PMU goes to the one registered last. */
 	return register_one(&pmus[1], "cpu_atom", e_core)
 		       ?: register_one(&pmus[0], "cpu_core", p_core);
 }

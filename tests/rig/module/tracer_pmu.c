@@ -129,5 +129,5 @@ int tracer_pmu_register(struct pmu *pmu, const char *name, bool has_aux)
 		pmu->setup_aux = aux_pages_setup;
 		pmu->free_aux = aux_pages_free;
 	}
-	return perf_pmu_register(pmu, name, -1);
+	return perf_pmu_register(pmu, name, pmu->type ?: -1);
 }

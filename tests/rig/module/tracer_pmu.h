@@ -23,7 +23,10 @@ struct tracer {
 /* For event_init: gives the event a zeroed state of @size bytes that starts with @model. */
 int tracer_create(struct perf_event *event, const struct tracer *model, size_t size);
 
-/* Fills in the callbacks that all share, and those for an AUX ring if @has_aux. */
+/*
+ * Fills in the callbacks that all share, and those for an AUX ring if @has_aux. A pmu whose type is
+ * 0 gets a dynamic one.
+ */
 int tracer_pmu_register(struct pmu *pmu, const char *name, bool has_aux);
 
 /* The rule of perf_allow_kernel(). */
