@@ -85,6 +85,8 @@ void aux_end(struct aux_output *output)
 		return;
 	if (fault_is(FAULT_ALWAYS_TRUNCATED))
 		perf_aux_output_flag(&output->handle, PERF_AUX_FLAG_TRUNCATED);
+	if (fault_is(FAULT_FULL_LOOKS_EMPTY))
+		output->written = 0;
 	/* As in pt_event_stop() and bts_event_stop(): the head is an offset, the size is all. */
 	if (output->pages->overwrite) {
 		if (fault_is(FAULT_STALE_HEAD) && output->written > FAULTY_BYTES)
@@ -115,12 +117,18 @@ static void write_byte(struct aux_output *output, u8 byte)
 	output->written++;
 }
 
+static bool is_full(const struct aux_output *output)
+{
+	/* Under this fault the head never moves, so it cannot tell. */
+	if (fault_is(FAULT_FULL_LOOKS_EMPTY))
+		return output->total >= output->pages->size;
+	return !output->pages->overwrite && output->written == output->handle.size;
+}
+
 static void fill_up(struct aux_output *output)
 {
 	if (!fault_is(FAULT_NO_TRUNCATED))
 		perf_aux_output_flag(&output->handle, PERF_AUX_FLAG_TRUNCATED);
-	if (fault_is(FAULT_FULL_LOOKS_EMPTY))
-		output->written = 0;
 	aux_end(output);
 	if (fault_is(FAULT_NOT_DISABLED))
 		output->event->pending_disable = 0;
@@ -136,7 +144,7 @@ void aux_write(struct aux_output *output, const void *bytes, size_t size)
 		return;
 	/* As a CPU does, it stops in the middle of a packet. */
 	for (size_t i = 0; i < size; i++) {
-		if (!output->pages->overwrite && output->written == output->handle.size) {
+		if (is_full(output)) {
 			fill_up(output);
 			return;
 		}
@@ -147,7 +155,6 @@ void aux_write(struct aux_output *output, const void *bytes, size_t size)
 void aux_check_watermark(struct aux_output *output)
 {
 	if (output->pages && !output->pages->overwrite && output->written &&
-	    !fault_is(FAULT_FULL_LOOKS_EMPTY) &&
 	    output->handle.head + output->written >= output->handle.wakeup) {
 		aux_end(output);
 		aux_begin(output);

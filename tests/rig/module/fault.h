@@ -71,7 +71,7 @@ enum fault {
 };
 
 bool fault_is(enum fault fault);
-/* True at every so manyth call while @fault is chosen: often enough for the shortest check. */
+/* True at every 41st call while @fault is chosen, so a check must give it that many chances. */
 bool fault_strikes(enum fault fault);
 
 #endif

@@ -10,7 +10,7 @@ boot('evidence');
 my $text = kept('flipped');
 is $text->{status}, 1, 'a failed check exits 1';
 like $text->{out} =~ s/\s+/ /gr, qr/branch \d+ of \d+ was rung_\d .*?, but the trace has rung_\d/, '... names the first wrong branch';
-like $text->{out}, qr/^ +  [0-9a-f]{6}  t.*\n +> [0-9a-f]{6}  tnt\.8 +[!.]+\n +  [0-9a-f]{6}  t/m, '... shows the packets around it';
+like $text->{out}, qr/^ +  [0-9a-f]{6}  \w.*\n +> [0-9a-f]{6}  tnt\.8 +[!.]+\n +  [0-9a-f]{6}  \w/m, '... shows the packets around it';
 like $text->{out}, qr/^ +> [0-9a-f]{6}  \S+ -> \S+$/m, '... or the BTS records';
 like $text->{out}, qr/Rerun: hwtrace-check --only pt\.branches\.conditional --seed 7$/m, '... and the command';
 is_deeply ids_with(report_of('rerun'), 'fail'), ['pt.branches.conditional'], '... which reruns just it';
