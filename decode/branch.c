@@ -36,6 +36,16 @@ void branch_list_add(struct branch_list *list, uint64_t from, uint64_t to, bool 
 	branch_list_add_at(list, from, to, taken, 0);
 }
 
+void branch_list_append(struct branch_list *list, const struct branch_list *more, bool taken_only)
+{
+	for (size_t i = 0; i < more->count; i++) {
+		const struct branch *branch = &more->items[i];
+
+		if (branch->taken || !taken_only)
+			branch_list_add(list, branch->from, branch->to, branch->taken);
+	}
+}
+
 void branch_list_release(struct branch_list *list)
 {
 	free(list->items);

@@ -53,6 +53,7 @@ struct branch_list {
 void branch_list_add(struct branch_list *list, uint64_t from, uint64_t to, bool taken);
 void branch_list_add_at(struct branch_list *list, uint64_t from, uint64_t to, bool taken,
 			size_t offset);
+void branch_list_append(struct branch_list *list, const struct branch_list *more, bool taken_only);
 void branch_list_release(struct branch_list *list);
 
 /* Where and why a decoder stopped early. */

@@ -144,6 +144,18 @@ static bool is_in_range(const struct facts *facts, enum fact_id id, int64_t leas
 	return fact_at_least(facts, id, least) && facts->fixed[id].number <= most;
 }
 
+int64_t policy_quota_pages(const struct facts *facts)
+{
+	struct ranges online;
+
+	if (!is_in_range(facts, FACT_MEMLOCK_PERF_KB, 0, INT32_MAX) ||
+	    !fact_at_least(facts, FACT_KERNEL_PAGE_SIZE, 1024) ||
+	    ranges_parse(fact_text_or(facts, FACT_CPU_ONLINE, "?"), RANGES_LIMIT, &online))
+		return -1;
+	return facts->fixed[FACT_MEMLOCK_PERF_KB].number * 1024 /
+	       facts->fixed[FACT_KERNEL_PAGE_SIZE].number * ranges_count(&online);
+}
+
 /* As perf_mmap() counts: a quota for each user and CPU first, then RLIMIT_MEMLOCK. */
 static void derive_budget(struct prober *prober, int64_t pinned)
 {
@@ -152,20 +164,15 @@ static void derive_budget(struct prober *prober, int64_t pinned)
 					  "perf_event_mlock_kb, online CPUs and RLIMIT_MEMLOCK");
 	int64_t page = facts->fixed[FACT_KERNEL_PAGE_SIZE].number;
 	int64_t rlimit = facts->fixed[FACT_MEMLOCK_RLIMIT].number;
-	struct ranges online;
-	int64_t pages;
+	int64_t pages = policy_quota_pages(facts);
 
 	if (policy_has(facts, FACT_PROCESS_CAP_IPC_LOCK) ||
 	    is_in_range(facts, FACT_PERF_PARANOID, INT64_MIN, -1) || rlimit == FACT_UNLIMITED) {
 		set_unlimited(budget);
 		return;
 	}
-	if (!is_in_range(facts, FACT_MEMLOCK_PERF_KB, 0, INT32_MAX) ||
-	    !is_in_range(facts, FACT_MEMLOCK_RLIMIT, 0, INT64_MAX / 2) ||
-	    !fact_at_least(facts, FACT_KERNEL_PAGE_SIZE, 1024) ||
-	    ranges_parse(fact_text_or(facts, FACT_CPU_ONLINE, "?"), RANGES_LIMIT, &online))
+	if (pages < 0 || !is_in_range(facts, FACT_MEMLOCK_RLIMIT, 0, INT64_MAX / 2))
 		return;
-	pages = facts->fixed[FACT_MEMLOCK_PERF_KB].number * 1024 / page * ranges_count(&online);
 	if (rlimit > pinned)
 		pages += (rlimit - pinned) / page;
 	fact_set_number(budget, pages * page);

@@ -8,4 +8,7 @@
 bool policy_has(const struct facts *facts, enum fact_id capability);
 bool policy_lacks(const struct facts *facts, enum fact_id capability);
 
+/* The pages that a user may lock for perf before RLIMIT_MEMLOCK counts, or -1 if not known. */
+int64_t policy_quota_pages(const struct facts *facts);
+
 #endif

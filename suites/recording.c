@@ -125,13 +125,7 @@ static const uint8_t *plan_burst(struct recording *recording, size_t steps)
 
 	workload_pattern(&recording->seed, pattern, steps);
 	workload_predict(recording->workload, pattern, steps, &predicted);
-	for (size_t i = 0; i < predicted.count; i++) {
-		const struct branch *branch = &predicted.items[i];
-
-		if (branch->taken || !recording->route->taken_only)
-			branch_list_add(&recording->expected, branch->from, branch->to,
-					branch->taken);
-	}
+	branch_list_append(&recording->expected, &predicted, recording->route->taken_only);
 	branch_list_release(&predicted);
 	return pattern;
 }

@@ -1,5 +1,6 @@
 /* pt.mmap.*: the rules of the AUX mapping, and the locked memory that it costs. */
 #include "base/text.h"
+#include "probes/policy.h"
 #include "probes/source.h"
 #include "suites/privilege.h"
 #include "suites/pt.h"
@@ -56,17 +57,14 @@ static void run_rules(struct check_ctx *ctx)
 static size_t pages_past_quota(struct check_ctx *ctx)
 {
 	const struct facts *facts = ctx->facts;
-	size_t quota, pages = 1;
-	struct ranges online;
+	int64_t quota = policy_quota_pages(facts);
+	size_t pages = 1;
 
 	if (!fact_at_least(facts, FACT_PERF_PARANOID, 0))
 		check_skip(ctx, "with perf_event_paranoid at -1, there is no limit");
-	if (!fact_at_least(facts, FACT_MEMLOCK_PERF_KB, 0) ||
-	    ranges_parse(fact_text_or(facts, FACT_CPU_ONLINE, "?"), RANGES_LIMIT, &online))
+	if (quota < 0)
 		check_skip(ctx, "the locked-memory quota is not known");
-	quota = (size_t)facts->fixed[FACT_MEMLOCK_PERF_KB].number * 1024 / page_size() *
-		ranges_count(&online);
-	while (pages <= quota)
+	while (pages <= (size_t)quota)
 		pages *= 2;
 	return pages;
 }

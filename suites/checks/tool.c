@@ -99,10 +99,7 @@ static CHECK_ENDING void judge(struct session *session, const struct branch_list
 		check_fail(session->ctx, "%s shows none of the workload; its last words: %s", name,
 			   last_words(session));
 	workload_predict(&workload_mixed, session->pattern, STEPS, &all);
-	for (size_t i = 0; i < all.count; i++)
-		if (all.items[i].taken || !taken_only)
-			branch_list_add(&expected, all.items[i].from, all.items[i].to,
-					all.items[i].taken);
+	branch_list_append(&expected, &all, taken_only);
 	difference = comparison_difference(session->arena, &comparison);
 	if (difference && strcasestr(session->output, "overflow"))
 		judge_overflow(session->ctx);
